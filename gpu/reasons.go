@@ -11,7 +11,7 @@ func kernelReason(kernel, race string) string {
 	var reason string
 	switch kind, _, _ := strings.Cut(kernel, " "); kind {
 	case "buffer":
-		reason = "Both sides are one dense, aligned run, so no shader is needed."
+		reason = "Both sides share long, aligned runs, so no shader is needed."
 	case "rows":
 		reason = "Both sides share dense rows, so each thread moves whole words of one."
 	case "broadcast":

@@ -16,6 +16,9 @@ import (
 // uniformSlot is the room for each step's uniforms. No device asks for a coarser alignment.
 const uniformSlot = 256
 
+// stepsInSubmission lets the device start on a long program while the rest is being encoded.
+const stepsInSubmission = 256
+
 var errReleased = errors.New("the job or one of its buffers has been released")
 
 type job struct {
@@ -115,17 +118,25 @@ func (j *job) submit(dst, src Buffer, times int) error {
 		defer group.Release()
 		groups[n] = group
 	}
-	return j.device.submit(func(encoder *wgpu.CommandEncoder) (err error) {
-		for i := 0; i < times*len(j.steps) && err == nil; i++ {
-			step := j.steps[i%len(j.steps)]
-			if step.Shader < 0 {
-				err = encoder.CopyBufferToBuffer(from, uint64(step.Src.Start), to, uint64(step.Dst.Start), uint64(step.Dst.Len()))
-			} else {
-				err = j.dispatch(encoder, step, groups[i%len(j.steps)])
-			}
+	record := func(encoder *wgpu.CommandEncoder, n int) error {
+		step := j.steps[n]
+		if step.Shader < 0 {
+			return encoder.CopyBufferToBuffer(from, uint64(step.Src.Start), to, uint64(step.Dst.Start), uint64(step.Dst.Len()))
 		}
-		return err
-	})
+		return j.dispatch(encoder, step, groups[n])
+	}
+	for first, total := 0, times*len(j.steps); first < total; first += stepsInSubmission {
+		err := j.device.submit(func(encoder *wgpu.CommandEncoder) (err error) {
+			for i := first; i < min(first+stepsInSubmission, total) && err == nil; i++ {
+				err = record(encoder, i%len(j.steps))
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (j *job) bind(n int, dst, src *wgpu.Buffer) (*wgpu.BindGroup, error) {

@@ -149,6 +149,13 @@ func TestShrunkenLimits(t *testing.T) {
 	}
 }
 
+func TestProgramsLongerThanASubmissionRunWhole(t *testing.T) {
+	c := gputest.ToPacked(4, []int64{2*stepsInSubmission + 1, 4096}, []int64{4100, 1})
+	if program := checkKernels(t, c, targets["software blocks"]); len(program.Steps) != 2*stepsInSubmission+1 {
+		t.Errorf("%d steps", len(program.Steps))
+	}
+}
+
 func TestLongRunsAreBufferCopiesOnSoftware(t *testing.T) {
 	for strides, steps := range map[[3]int64]int{{-5000, 0, 1}: 6, {4100, 8200, 1}: 6, {0, 4096, 1}: 2} {
 		c := gputest.ToPacked(4, []int64{2, 3, 4096}, strides[:])
