@@ -26,6 +26,10 @@ type block struct {
 	head        int64 // indices at the start of row.outer() that skipping misses
 	grid        grid
 	threads     int64
+	// scatters is whether neighbouring threads write several rows each, in lines that lie far apart.
+	scatters bool
+	// hinted is whether the shader has llvmpipe's hints.
+	hinted bool
 }
 
 // blockRow is a dense stretch of the destination within the first block. It starts

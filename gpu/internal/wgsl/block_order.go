@@ -8,28 +8,37 @@ const (
 // arrange orders the threads. Neighbours first go along the destination and then
 // along the source, so that they use whole cache lines on both sides.
 func (k *block) arrange(target Target) {
-	dst, src := int64(coalescedRun), int64(coalescedRun)
-	if target.Software {
-		dst, src = k.softwareReach(target.SwiftShader)
+	// Going along the source jumps this far in the destination.
+	switch jump := k.axes[k.order(srcSide)[min(1, k.last())]].Dst; {
+	case !target.Software:
+		k.reach(dstSide, coalescedRun)
+		k.reach(srcSide, coalescedRun)
+	case jump <= 4*cacheLine:
+		// A CPU fetches a few long streams well, and the lines left half written stay cached.
+		k.reach(srcSide, page)
+	case len(k.rows) == 1:
+		k.reach(dstSide, cacheLine)
+		k.reach(srcSide, page)
+	default:
+		// A square of this size touches few enough pages for their addresses to stay cached.
+		k.reach(dstSide, cacheLine)
+		k.reach(srcSide, page/4)
+		k.scatters = k.leavesRow()
+		k.reach(dstSide, page/4)
 	}
-	k.reach(dstSide, dst)
-	k.reach(srcSide, src)
 	k.grid.finish(k.order(dstSide))
 }
 
-// softwareReach returns how far threads go along each side on a CPU. There a load that
-// misses the cache stalls and a store does not, so the source is read in few, long streams.
-func (k *block) softwareReach(swiftShader bool) (dst, src int64) {
-	// Going along the source jumps this far in the destination.
-	switch jump := k.axes[k.order(srcSide)[min(1, k.last())]].Dst; {
-	case jump <= 4*cacheLine:
-		return 1, page // The lines left half written are close together, and stay cached.
-	case jump%cacheLine == 0:
-		return cacheLine, page
-	case swiftShader:
-		return cacheLine, page / 4
+// leavesRow reports whether the digits so far move beyond one dense row of the destination.
+func (k *block) leavesRow() bool {
+	dense := k.row.length
+	for _, d := range k.grid.digits {
+		if k.axes[d.axis].Dst*k.size[d.axis]*d.weight != dense {
+			return true
+		}
+		dense *= d.radix
 	}
-	return 4 * cacheLine, page / 4 // Rows start inside lines; longer stretches split fewer.
+	return false
 }
 
 // reach adds digits until the threads so far cover about this many bytes of one side.

@@ -44,7 +44,7 @@ func findBlock(b box, srcRoom int64, target Target) *block {
 	size := slices.Repeat([]int64{1}, len(b.axes))
 	s.vary(size, s.blockAxes(), 1)
 	if s.best != nil {
-		s.best.threads = target.threads()
+		s.best.threads, s.best.hinted = target.threads(), target.nativeSoftware()
 		s.best.arrange(target)
 	}
 	return s.best

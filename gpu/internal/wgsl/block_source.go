@@ -35,15 +35,21 @@ func (k *block) source() string {
 	t.bindings(unitType(k.load), unitType(k.store))
 	t.main(k.threads)
 	t.line("let id = group * %du + lane;", k.threads)
+	t.line("let start = origin;") // Before any branch, llvmpipe loads it once for all its threads.
 	k.grid.decode(&t, "id")
-	t.line("let s = %s;", k.unitAddress("origin.src", srcSide, k.load))
-	t.line("let d = %s;", k.unitAddress("origin.dst", dstSide, k.store))
+	t.line("let s = %s;", k.unitAddress("start.src", srcSide, k.load))
+	t.line("let d = %s;", k.unitAddress("start.dst", dstSide, k.store))
+	first := sum("d")
+	if zero := k.prefetch(); k.hinted && zero != "" {
+		t.line("let warmed = d + (%s);", zero)
+		first = "warmed"
+	}
 	for n, unit := range units {
 		t.line("let v%d = src[%s];", n, sum("s").plus("", unit/k.load-k.src/k.load))
 	}
 	for _, row := range k.rows {
 		for p := row.skip; p < row.skip+k.row.length; p += k.store {
-			t.line("dst[%s] = %s;", sum("d").plus("", (row.dst+p)/k.store-k.dst/k.store), k.assemble(row, p, units))
+			t.line("dst[%s] = %s;", first.plus("", (row.dst+p)/k.store-k.dst/k.store), k.assemble(row, p, units))
 		}
 	}
 	t.line("}")
@@ -63,13 +69,11 @@ func (k *block) assemble(row blockRow, p int64, units []int64) string {
 		var terms []string
 		for _, part := range k.parts(nil, row, p+int64(w)*word, k.grain()) {
 			n, _ := slices.BinarySearch(units, roundDown(part.word, k.load))
-			register := fmt.Sprint("v", n)
-			if k.load > word {
-				register += "." + string("xyzw"[part.word%k.load/word])
-			}
-			terms = append(terms, part.from(register))
+			terms = append(terms, part.from(wordOf(fmt.Sprint("v", n), k.load, part.word%k.load)))
 		}
-		words[w] = strings.Join(terms, " | ")
+		if words[w] = strings.Join(terms, " | "); k.hinted && len(terms) > 1 {
+			words[w] = pinned(words[w])
+		}
 	}
 	return construct(words)
 }

@@ -34,7 +34,7 @@ func suitsBufferCopies(plan strided.Plan, target Target) bool {
 		aligned = alignment(aligned, a.Src, a.Dst)
 	}
 	runs := plan.Bytes() / plan.RunBytes()
-	cheap := target.Software && !target.SwiftShader && plan.RunBytes() >= longRun && runs <= mostPieces
+	cheap := target.nativeSoftware() && plan.RunBytes() >= longRun && runs <= mostPieces
 	return aligned == word && (runs == 1 || cheap)
 }
 

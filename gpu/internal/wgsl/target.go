@@ -46,6 +46,8 @@ type Target struct {
 
 func (t Target) threads() int64 { return min(t.Invocations, 256) }
 
+func (t Target) nativeSoftware() bool { return t.Software && !t.SwiftShader }
+
 func (t Target) tuning() tuning {
 	if t.Software {
 		return softwareTuning

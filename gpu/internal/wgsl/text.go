@@ -30,9 +30,9 @@ func (t *text) line(format string, args ...any) {
 }
 
 // bindings declares the two buffers, and the uniform that holds the byte at which
-// the copy starts in each.
+// the copy starts in each. Its third word is always zero.
 func (t *text) bindings(srcType, dstType string) {
-	t.line("struct Origin { src: u32, dst: u32 }")
+	t.line("struct Origin { src: u32, dst: u32, zero: u32 }")
 	t.buffers(srcType, dstType)
 	t.line("@group(0) @binding(2) var<uniform> origin: Origin;")
 }
@@ -58,6 +58,14 @@ func unitType(width int64) string {
 		return "u32"
 	}
 	return fmt.Sprintf("vec%d<u32>", width/word)
+}
+
+// wordOf returns the word that lies offset bytes into a unit.
+func wordOf(unit string, width, offset int64) string {
+	if width == word {
+		return unit
+	}
+	return unit + "." + string("xyzw"[offset/word])
 }
 
 func construct(words []string) string {
