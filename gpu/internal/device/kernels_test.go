@@ -14,7 +14,7 @@ import (
 
 var (
 	seed   = flag.Uint64("seed", 1, "seed of the random copies")
-	copies = flag.Int("copies", gputest.Scaled(160), "number of random copies")
+	copies = flag.Int("copies", gputest.Scaled(196), "number of random copies")
 )
 
 var openOnce = sync.OnceValues(Open)
@@ -28,6 +28,8 @@ func sharedDevice(tb testing.TB) Device {
 // targets are written for WebGPU's default limits, which Chromium enforces more strictly than wgpu.
 var targets = map[string]wgsl.Target{
 	"software blocks": {Limits: wgsl.DefaultLimits(), Strategy: wgsl.Blocks, Software: true, Eager: true},
+	"browser blocks":  {Limits: wgsl.DefaultLimits(), Strategy: wgsl.Blocks, Software: true, SwiftShader: true, Eager: true},
+	"solo blocks":     {Limits: wgsl.DefaultLimits(), Strategy: wgsl.Blocks, Software: true, Solo: true, Eager: true},
 	"hardware blocks": {Limits: wgsl.DefaultLimits(), Strategy: wgsl.Blocks, Eager: true},
 	"tiles":           {Limits: wgsl.DefaultLimits(), Strategy: wgsl.Tiles, Eager: true},
 	"gathers":         {Limits: wgsl.DefaultLimits(), Strategy: wgsl.Gathers},
@@ -83,6 +85,9 @@ func TestEveryKernelIsReached(t *testing.T) {
 		{"odd pitch", "hardware blocks", "rows", gputest.ToPacked(1, ints{40, 1001}, ints{1003, 1})},
 		{"attention heads", "tiles", "rows", gputest.ToPacked(2, ints{2, 4, 24, 64}, ints{6144, 64, 256, 1})},
 		{"step 2", "software blocks", "step", gputest.ToPacked(4, ints{4096}, ints{2})},
+		{"RGBA to RGB", "software blocks", "step", gputest.ToPacked(4, ints{1001, 3}, ints{4, 1})},
+		{"step 2 alone", "solo blocks", "step", gputest.ToPacked(4, ints{4099}, ints{2})},
+		{"transpose alone", "solo blocks", "block", gputest.ToPacked(4, ints{131, 157}, ints{1, 131})},
 		{"step 3 of bytes", "hardware blocks", "step", gputest.ToPacked(1, ints{5003}, ints{3})},
 		{"repeated row", "software blocks", "broadcast", gputest.ToPacked(4, ints{64, 4}, ints{0, 1})},
 		{"repeated column", "hardware blocks", "broadcast", gputest.ToPacked(2, ints{64, 64}, ints{1, 0})},
@@ -121,9 +126,9 @@ func TestRandomCopies(t *testing.T) {
 	r := rand.New(rand.NewPCG(*seed, 0))
 	reached := map[string]int{}
 	for n := range *copies {
-		target := targets[[]string{"software blocks", "tiles", "hardware blocks", "tiles", "gathers"}[n%5]]
+		target := targets[[]string{"software blocks", "tiles", "hardware blocks", "tiles", "gathers", "browser blocks", "solo blocks"}[n%7]]
 		c := gputest.Random(r, gputest.Pick[int64](r, 0, 4000, 4000), 100_000)
-		for n%5 == 1 && !wgsl.Transposes(c.Plan(t), target) {
+		for n%7 == 1 && !wgsl.Transposes(c.Plan(t), target) {
 			c = gputest.Random(r, 4000, 100_000)
 		}
 		main, _ := checkKernels(t, c, target).Main()

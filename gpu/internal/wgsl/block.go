@@ -132,6 +132,14 @@ func unitsOf(parts []part, width int64) []int64 {
 	return slices.Compact(units)
 }
 
+// bytesLoaded returns how much of each unit to load. A vec3 lies where a vec4 would, and spares its last word.
+func bytesLoaded(parts []part, width int64) int64 {
+	if width == vector && !slices.ContainsFunc(parts, func(p part) bool { return p.word%vector == vector-word }) {
+		return vector - word
+	}
+	return width
+}
+
 // rest returns the parts of the box that the blocks do not wholly cover. They
 // may overlap the blocks, which is harmless: both write the same bytes.
 func (k *block) rest() []box {
@@ -161,8 +169,9 @@ func (k *block) touches(thread int64) (reads, writes []layoutcore.Span) {
 		index[n] *= k.size[n]
 	}
 	s, d := k.at(index)
-	for _, unit := range unitsOf(k.allParts(), k.load) {
-		reads = appendBytes(reads, unit+s-k.src, k.load)
+	parts := k.allParts()
+	for _, unit := range unitsOf(parts, k.load) {
+		reads = appendBytes(reads, unit+s-k.src, bytesLoaded(parts, k.load))
 	}
 	for _, row := range k.rows {
 		writes = appendBytes(writes, row.dst+row.skip+d-k.dst, k.row.length)

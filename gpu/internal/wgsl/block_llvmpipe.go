@@ -6,8 +6,11 @@ import (
 )
 
 // llvmpipe runs 8 threads at once. Their arithmetic is vector instructions, but each load or
-// store is a loop over the threads that keeps spilling to the stack. The two hints here work
-// round that. Both rest on the uniform start.zero, which the compiler cannot see through.
+// store is a loop over the threads that keeps spilling to the stack. The hints pinned and
+// prefetch work round that. Both rest on start.zero, which the compiler cannot see through.
+
+// suitsSolo reports whether whole words move. Bytes are shuffled faster by 8 threads at once.
+func (b box) suitsSolo() bool { return b.grain() == word }
 
 // pinned keeps the shifts and masks of a word in vector instructions. LLVM would
 // otherwise move them into the loop of the store, and do them once for each thread.
@@ -16,29 +19,38 @@ func pinned(word string) string { return "max(" + word + ", start.zero)" }
 // prefetch returns a zero that depends on a load from each cache line that the threads will
 // write, or "" if that would not pay. The spills fill the CPU's store queue, so stores wait
 // for memory almost one at a time, while the loads of 8 threads wait together.
-//
-// A thread loads only words that it alone writes. Those that share lines take a row each.
 func (k *block) prefetch() string {
-	if !k.scatters {
+	offsets, sharers, pitch := k.prefetched()
+	if len(offsets) == 0 {
 		return ""
 	}
-	rows, pitch := int64(len(k.rows)), k.rows[1].dst-k.rows[0].dst
-	for n, row := range k.rows {
-		if row.dst != k.dst+int64(n)*pitch {
-			return ""
-		}
-	}
-	sharers, turn := k.sharers(), sum("")
+	var turn sum
 	if sharers > 1 {
 		turn = turn.plus(fmt.Sprintf("%s %% %du", indexName(k.row.outer()), sharers), pitch)
 	}
-	var loads []string
-	for first := int64(0); first < rows; first += sharers {
-		// The division rounds up, to the unit at which the row starts writing.
-		offset := turn.plus("", k.dst%k.store+first*pitch+k.store-1)
-		loads = append(loads, wordOf(fmt.Sprintf("dst[d + (%s) / %du]", offset, k.store), k.store, 0))
+	loads := make([]string, len(offsets))
+	for n, offset := range offsets {
+		loads[n] = wordOf(fmt.Sprintf("dst[d + (%s) / %du]", turn.plus("", offset), k.store), k.store, 0)
 	}
 	return "(" + strings.Join(loads, " | ") + ") & start.zero"
+}
+
+// prefetched returns where to load, in bytes from the unit d. Threads that share lines take a row
+// each, pitch further on than the last. Each loads the first unit that it will itself write there.
+func (k *block) prefetched() (offsets []int64, sharers, pitch int64) {
+	if !k.scatters {
+		return nil, 0, 0
+	}
+	sharers, pitch = k.sharers(), k.rows[1].dst-k.rows[0].dst
+	for n, row := range k.rows {
+		if row.dst != k.dst+int64(n)*pitch {
+			return nil, 0, 0
+		}
+		if int64(n)%sharers == 0 {
+			offsets = append(offsets, row.dst-roundDown(k.dst, k.store)+k.store-1)
+		}
+	}
+	return offsets, sharers, pitch
 }
 
 // sharers returns how many neighbours write to one line. It divides the number of rows.

@@ -13,7 +13,11 @@ type tuning struct {
 
 var (
 	// A software adapter pays mostly for each instruction and each thread.
-	softwareTuning = tuning{thread: 5, access: 1, accessWord: 1.1, part: 0.15, register: 0.012}
+	swiftShaderTuning = tuning{thread: 5, access: 1, accessWord: 1.1, part: 0.15, register: 0.012}
+	// In llvmpipe each access is a loop over the threads, and each word a test and a move within it.
+	llvmpipeTuning = tuning{thread: 5, access: 1.5, accessWord: 1, part: 0.15, register: 0.012}
+	// A thread that is alone pays for a whole workgroup, and little for its words.
+	soloTuning = tuning{thread: 25, access: 1, accessWord: 0.2, part: 0.5, register: 0.001}
 	// Hardware starts threads for nothing, and coalesces best when each moves one vector.
 	hardwareTuning = tuning{thread: 0.05, access: 2, accessWord: 1, part: 0.02, register: 0.01}
 )
@@ -39,12 +43,16 @@ type blockSearch struct {
 
 // findBlock returns the cheapest block kernel, or nil if a gather is cheaper still.
 func findBlock(b box, srcRoom int64, target Target) *block {
+	target.Solo = target.Solo && b.suitsSolo()
 	s := blockSearch{box: b, target: target, tuning: target.tuning(), srcRoom: srcRoom}
 	s.price = s.gatherPrice(b)
 	size := slices.Repeat([]int64{1}, len(b.axes))
 	s.vary(size, s.blockAxes(), 1)
 	if s.best != nil {
 		s.best.threads, s.best.hinted = target.threads(), target.nativeSoftware()
+		if target.Solo {
+			s.best.threads, s.best.hinted = 1, false
+		}
 		s.best.arrange(target)
 	}
 	return s.best
@@ -128,7 +136,7 @@ func (s *blockSearch) tryLoads(k *block) {
 	price += threads * t.part * (float64(len(parts)) - words)
 	for load := k.stepAlignment(srcSide); load >= word; load /= 2 {
 		loads := int64(len(unitsOf(parts, load)))
-		total := price + threads*t.accesses(loads, load) + s.compiling(loadPrice*loads)
+		total := price + threads*t.accesses(loads, bytesLoaded(parts, load)) + s.compiling(loadPrice*loads)
 		if total < s.price && roundUp(s.srcEnd(), load) <= s.srcRoom {
 			best := *k
 			best.size, best.load = slices.Clone(k.size), load

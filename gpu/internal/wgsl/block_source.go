@@ -28,13 +28,18 @@ func (k *block) name() string {
 }
 
 func (k *block) source() string {
-	units := unitsOf(k.allParts(), k.load)
+	parts := k.allParts()
+	units, loaded := unitsOf(parts, k.load), bytesLoaded(parts, k.load)
 	var t text
 	t.line("// Each thread moves %d bytes through its registers: %d x %d in, %d x %d out.",
-		product(k.size), len(units), k.load, product(k.size)/k.store, k.store)
-	t.bindings(unitType(k.load), unitType(k.store))
+		product(k.size), len(units), loaded, product(k.size)/k.store, k.store)
+	t.bindings(unitType(loaded), unitType(k.store))
 	t.main(k.threads)
-	t.line("let id = group * %du + lane;", k.threads)
+	if k.threads == 1 {
+		t.line("let id = group;") // With lane in them, addresses would seem to vary.
+	} else {
+		t.line("let id = group * %du + lane;", k.threads)
+	}
 	t.line("let start = origin;") // Before any branch, llvmpipe loads it once for all its threads.
 	k.grid.decode(&t, "id")
 	t.line("let s = %s;", k.unitAddress("start.src", srcSide, k.load))

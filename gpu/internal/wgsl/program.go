@@ -119,6 +119,11 @@ func Transposes(plan strided.Plan, target Target) bool {
 	return plan.Bytes() > 0 && findTile(newBox(plan), target) != nil
 }
 
+// SuitsSolo reports whether Target.Solo might speed up a plan.
+func SuitsSolo(plan strided.Plan, target Target) bool {
+	return target.nativeSoftware() && target.Strategy == Blocks && newBox(plan).suitsSolo() && !suitsBufferCopies(plan, target)
+}
+
 // mostPieces bounds the size of a program.
 const mostPieces = 1 << 16
 

@@ -28,7 +28,7 @@ func TestThreadsCoverTheCopyAndStayInBounds(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for n := range 240 {
 		c := gputest.Random(r, 1, 6000)
-		target := Target{Limits: DefaultLimits(), Strategy: Strategy(n % 3), Software: n%2 == 0, Eager: true}
+		target := Target{Limits: DefaultLimits(), Strategy: Strategy(n % 3), Software: n%2 == 0, Solo: n%8 == 0, Eager: true}
 		p := target.bind(c.Plan(t), 0)
 		read, written := make([]bool, p.srcRange.Len()), make([]bool, p.dstRange.Len())
 		for _, l := range lower(p.box, p.srcRange.Len(), target) {
@@ -81,6 +81,52 @@ func TestKernelChoices(t *testing.T) {
 				t.Errorf("%v\ngot %q, %v; want %q", test.c, main.Kernel, err, want)
 			}
 		}
+	}
+}
+
+func TestHintsAreOnlyForLLVMPipe(t *testing.T) {
+	llvmpipe := Target{Limits: DefaultLimits(), Software: true}
+	swiftShader := Target{Limits: DefaultLimits(), Software: true, SwiftShader: true}
+	for hint, c := range map[string]gputest.Copy{
+		"let warmed = ":    gputest.ToPacked(4, ints{4096, 4096}, ints{1, 4096}),
+		", start.zero)":    gputest.ToPacked(1, ints{3, 1 << 22}, ints{1, 3}),
+		"array<vec3<u32>>": gputest.ToPacked(4, ints{1 << 22}, ints{2}),
+	} {
+		for target, want := range map[Target]bool{llvmpipe: true, swiftShader: false} {
+			program, err := Compile(c.Plan(t), 1<<30, target)
+			if _, source := program.Main(); err != nil || strings.Contains(source, hint) != want {
+				t.Errorf("%+v: %v; want %q to be there: %v\n%s", target, err, hint, want, source)
+			}
+		}
+	}
+}
+
+// A prefetch of any other word would race with its writer, or leave the binding.
+func TestThreadsPrefetchOnlyWhatTheyWrite(t *testing.T) {
+	r, checked := rand.New(rand.NewPCG(1, 2)), 0
+	target := Target{Limits: DefaultLimits(), Software: true, Eager: true}
+	for range 600 {
+		c := gputest.Random(r, 20_000, 1<<20)
+		p := target.bind(c.Plan(t), 0)
+		k := findBlock(p.box, p.srcRange.Len(), target)
+		if k == nil {
+			continue
+		}
+		offsets, sharers, pitch := k.prefetched()
+		var got, want []int64
+		for n, offset := range offsets {
+			for turn := range sharers {
+				got = append(got, (k.dst/k.store+(offset+turn*pitch)/k.store)*k.store)
+				row := k.rows[int64(n)*sharers+turn]
+				want = append(want, row.dst+row.skip)
+			}
+		}
+		if checked += min(len(got), 1); !slices.Equal(got, want) {
+			t.Fatalf("%v\nprefetches %v, writes from %v", c, got, want)
+		}
+	}
+	if checked < 20 {
+		t.Errorf("only %d copies prefetch", checked)
 	}
 }
 

@@ -40,6 +40,9 @@ type Target struct {
 	Software bool
 	// SwiftShader is whether that adapter is a browser's. It moves a vector word by word.
 	SwiftShader bool
+	// Solo gives each block of whole words a workgroup of one thread. A recent llvmpipe then
+	// knows that its addresses do not vary, and moves vectors with no loop over threads.
+	Solo bool
 	// Eager disregards the price of compiling, so that small tests reach the kernels of large copies.
 	Eager bool
 }
@@ -49,8 +52,13 @@ func (t Target) threads() int64 { return min(t.Invocations, 256) }
 func (t Target) nativeSoftware() bool { return t.Software && !t.SwiftShader }
 
 func (t Target) tuning() tuning {
-	if t.Software {
-		return softwareTuning
+	switch {
+	case t.Solo:
+		return soloTuning
+	case t.nativeSoftware():
+		return llvmpipeTuning
+	case t.Software:
+		return swiftShaderTuning
 	}
 	return hardwareTuning
 }
