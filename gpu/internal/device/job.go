@@ -31,8 +31,8 @@ type job struct {
 func (d *webgpu) Load(program wgsl.Program) (Job, error) {
 	j := &job{device: d, steps: program.Steps}
 	err := d.do(func() error {
-		for _, source := range program.Shaders {
-			p, err := d.pipelines.acquire(d.raw, source)
+		for n, source := range program.Shaders {
+			p, err := d.pipelines.acquire(d.raw, source, program.FirstUse(n))
 			if err != nil {
 				return err
 			}
@@ -143,11 +143,16 @@ func (j *job) bind(n int, dst, src *wgpu.Buffer) (*wgpu.BindGroup, error) {
 	entry := func(binding uint32, raw *wgpu.Buffer, span layoutcore.Span) wgpu.BindGroupEntry {
 		return wgpu.BindGroupEntry{Binding: binding, Buffer: raw, Offset: uint64(span.Start), Size: uint64(span.Len())}
 	}
-	slot := layoutcore.Span{Start: uniformSlot * int64(n), End: uniformSlot * int64(n+1)}
-	return j.device.raw.CreateBindGroup(&wgpu.BindGroupDescriptor{
-		Layout:  j.device.pipelines.bindings,
-		Entries: []wgpu.BindGroupEntry{entry(0, src, j.steps[n].Src), entry(1, dst, j.steps[n].Dst), entry(2, j.uniforms, slot)},
-	})
+	step, slot := j.steps[n], layoutcore.Span{Start: uniformSlot * int64(n), End: uniformSlot * int64(n+1)}
+	entries := []wgpu.BindGroupEntry{entry(0, src, step.Src), entry(1, dst, step.Dst), entry(2, j.uniforms, slot)}
+	spread := src
+	if step.PlanesInDst {
+		spread = dst
+	}
+	for k, plane := range step.Planes {
+		entries = append(entries, entry(wgsl.FirstPlaneBinding+uint32(k), spread, plane))
+	}
+	return j.device.raw.CreateBindGroup(&wgpu.BindGroupDescriptor{Layout: j.pipelines[step.Shader].layout.bindings, Entries: entries})
 }
 
 func (j *job) dispatch(encoder *wgpu.CommandEncoder, step wgsl.Step, group *wgpu.BindGroup) error {

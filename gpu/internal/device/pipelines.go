@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/cogentcore/webgpu/wgpu"
+
+	"github.com/stridescope/stridescope/gpu/internal/wgsl"
 )
 
 // idlePipelines is the most pipelines kept that no job uses.
@@ -13,25 +15,25 @@ const idlePipelines = 64
 
 // pipelines is the cache of compiled shaders. The device's lock guards it.
 type pipelines struct {
-	bindings *wgpu.BindGroupLayout
-	layout   *wgpu.PipelineLayout
+	layouts []*layout
 	// cached runs from the least recently used to the most.
 	cached []*pipeline
 }
 
 type pipeline struct {
 	source string
+	layout *layout
 	raw    *wgpu.ComputePipeline
 	jobs   int
 }
 
-// acquire returns the pipeline for a shader, and holds it until put.
-func (c *pipelines) acquire(d *wgpu.Device, source string) (*pipeline, error) {
+// acquire returns the pipeline for a step's shader, and holds it until put.
+func (c *pipelines) acquire(d *wgpu.Device, source string, step wgsl.Step) (*pipeline, error) {
 	p := &pipeline{source: source}
 	if n := slices.IndexFunc(c.cached, func(p *pipeline) bool { return p.source == source }); n >= 0 {
 		p = c.cached[n]
 		c.cached = slices.Delete(c.cached, n, n+1)
-	} else if err := c.compile(d, p); err != nil {
+	} else if err := c.compile(d, p, step); err != nil {
 		return nil, err
 	}
 	p.jobs++
@@ -57,8 +59,8 @@ func (c *pipelines) put(held []*pipeline, sound bool) {
 	}
 }
 
-func (c *pipelines) compile(d *wgpu.Device, p *pipeline) error {
-	if err := c.makeLayout(d); err != nil {
+func (c *pipelines) compile(d *wgpu.Device, p *pipeline, step wgsl.Step) (err error) {
+	if p.layout, err = c.layoutFor(d, step); err != nil {
 		return err
 	}
 	module, err := d.CreateShaderModule(&wgpu.ShaderModuleDescriptor{WGSLDescriptor: &wgpu.ShaderModuleWGSLDescriptor{Code: p.source}})
@@ -67,40 +69,56 @@ func (c *pipelines) compile(d *wgpu.Device, p *pipeline) error {
 	}
 	defer module.Release()
 	p.raw, err = d.CreateComputePipeline(&wgpu.ComputePipelineDescriptor{
-		Layout:  c.layout,
+		Layout:  p.layout.pipeline,
 		Compute: wgpu.ProgrammableStageDescriptor{Module: module, EntryPoint: "main"},
 	})
 	return err
 }
 
-// makeLayout declares the bindings that every shader shares: source, destination, uniforms.
-func (c *pipelines) makeLayout(d *wgpu.Device) (err error) {
-	if c.bindings == nil {
-		var entries []wgpu.BindGroupLayoutEntry
-		for n, kind := range []wgpu.BufferBindingType{
-			wgpu.BufferBindingTypeReadOnlyStorage, wgpu.BufferBindingTypeStorage, wgpu.BufferBindingTypeUniform,
-		} {
-			entries = append(entries, wgpu.BindGroupLayoutEntry{
-				Binding: uint32(n), Visibility: wgpu.ShaderStageCompute, Buffer: wgpu.BufferBindingLayout{Type: kind},
-			})
-		}
-		c.bindings, err = d.CreateBindGroupLayout(&wgpu.BindGroupLayoutDescriptor{Entries: entries})
+// layout declares a shader's bindings: source, destination, uniforms, and any planes.
+type layout struct {
+	kinds    []wgpu.BufferBindingType
+	bindings *wgpu.BindGroupLayout
+	pipeline *wgpu.PipelineLayout
+}
+
+func (c *pipelines) layoutFor(d *wgpu.Device, step wgsl.Step) (l *layout, err error) {
+	src, dst := wgpu.BufferBindingTypeReadOnlyStorage, wgpu.BufferBindingTypeStorage
+	l = &layout{kinds: []wgpu.BufferBindingType{src, dst, wgpu.BufferBindingTypeUniform}}
+	plane := src
+	if step.PlanesInDst {
+		plane = dst
 	}
-	if err == nil && c.layout == nil {
-		c.layout, err = d.CreatePipelineLayout(&wgpu.PipelineLayoutDescriptor{BindGroupLayouts: []*wgpu.BindGroupLayout{c.bindings}})
+	for range step.Planes {
+		l.kinds = append(l.kinds, plane)
 	}
-	return err
+	if n := slices.IndexFunc(c.layouts, func(known *layout) bool { return slices.Equal(known.kinds, l.kinds) }); n >= 0 {
+		return c.layouts[n], nil
+	}
+	var entries []wgpu.BindGroupLayoutEntry
+	for n, kind := range l.kinds {
+		entries = append(entries, wgpu.BindGroupLayoutEntry{
+			Binding: uint32(n), Visibility: wgpu.ShaderStageCompute, Buffer: wgpu.BufferBindingLayout{Type: kind},
+		})
+	}
+	if l.bindings, err = d.CreateBindGroupLayout(&wgpu.BindGroupLayoutDescriptor{Entries: entries}); err != nil {
+		return nil, err
+	}
+	if l.pipeline, err = d.CreatePipelineLayout(&wgpu.PipelineLayoutDescriptor{BindGroupLayouts: []*wgpu.BindGroupLayout{l.bindings}}); err != nil {
+		l.bindings.Release()
+		return nil, err
+	}
+	c.layouts = append(c.layouts, l)
+	return l, nil
 }
 
 func (c *pipelines) release() {
 	for _, p := range c.cached {
 		p.raw.Release()
 	}
-	if c.layout != nil {
-		c.layout.Release()
-	}
-	if c.bindings != nil {
-		c.bindings.Release()
+	for _, l := range c.layouts {
+		l.pipeline.Release()
+		l.bindings.Release()
 	}
 	*c = pipelines{}
 }

@@ -73,6 +73,7 @@ func attach(raw *wgpu.Device) (*platform, Info) {
 		Workgroups:       limit("maxComputeWorkgroupsPerDimension"),
 		Invocations:      limit("maxComputeInvocationsPerWorkgroup"),
 		WorkgroupStorage: limit("maxComputeWorkgroupStorageSize"),
+		StorageBuffers:   limit("maxStorageBuffersPerShaderStage"),
 	}}
 }
 

@@ -93,6 +93,7 @@ func attach(raw *wgpu.Device) (*platform, Info) {
 			Workgroups:       int64(limits.MaxComputeWorkgroupsPerDimension),
 			Invocations:      int64(limits.MaxComputeInvocationsPerWorkgroup),
 			WorkgroupStorage: int64(limits.MaxComputeWorkgroupStorageSize),
+			StorageBuffers:   int64(limits.MaxStorageBuffersPerShaderStage),
 		},
 	}
 }

@@ -123,6 +123,23 @@ func randomLayout(r *rand.Rand, item, slip int64, shape []int64, source bool) la
 	return byteLayout(item, shape, strides, slip*Pick[int64](r, 0, 0, 0, 1, 3, 260))
 }
 
+// RandomPlanes returns a copy between interleaved channels and planes, in either direction.
+// A plane is longer than half a binding, and the source may run backward.
+func RandomPlanes(r *rand.Rand, binding int64) Copy {
+	item, channels := Pick[int64](r, 1, 1, 2, 4, 4, 8), Pick[int64](r, 2, 3, 3, 3, 4, 6, 8, 9)
+	pixels := binding/item*Pick[int64](r, 3, 4, 9)/4 + Pick[int64](r, 0, 0, 1, 5)
+	shape, apart := []int64{Pick[int64](r, 1, 1, 2), channels, pixels}, pixels+Pick[int64](r, 0, 0, 3)
+	src, dst := []int64{channels * pixels, 1, channels}, []int64{channels * apart, apart, 1}
+	if r.IntN(2) == 0 {
+		src, dst = dst, src
+	}
+	for k := range src {
+		src[k] *= Pick[int64](r, 1, 1, 1, -1)
+	}
+	lead := func() int64 { return item * Pick[int64](r, 0, 0, 1, 250) }
+	return Copy{From: Layout(item, shape, src, lead()), To: Layout(item, shape, dst, lead())}
+}
+
 // fragile are float32 values that arithmetic would change: signalling and quiet NaNs with
 // payloads, a negative zero and a subnormal. The last holds two float16 NaNs.
 var fragile = []uint32{0x7f800001, 0xffc12345, 0x80000000, 0x00000001, 0x7c01fe55}

@@ -26,6 +26,7 @@ type block struct {
 	head        int64 // indices at the start of row.outer() that skipping misses
 	grid        grid
 	threads     int64
+	planes      *planes // nil if each side is one binding
 	// scatters is whether neighbouring threads write several rows each, in lines that lie far apart.
 	scatters bool
 	// hinted is whether the shader has llvmpipe's hints.

@@ -38,7 +38,7 @@ func (k *block) prefetch() string {
 // prefetched returns where to load, in bytes from the unit d. Threads that share lines take a row
 // each, pitch further on than the last. Each loads the first unit that it will itself write there.
 func (k *block) prefetched() (offsets []int64, sharers, pitch int64) {
-	if !k.scatters {
+	if !k.scatters || k.planes != nil {
 		return nil, 0, 0
 	}
 	sharers, pitch = k.sharers(), k.rows[1].dst-k.rows[0].dst

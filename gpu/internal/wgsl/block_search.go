@@ -33,6 +33,7 @@ const (
 // blockSearch tries every small block and keeps the cheapest.
 type blockSearch struct {
 	box
+	planes *planes
 	target Target
 	tuning tuning
 	// srcRoom is the length of the source binding. No load may pass it.
@@ -42,9 +43,10 @@ type blockSearch struct {
 }
 
 // findBlock returns the cheapest block kernel, or nil if a gather is cheaper still.
-func findBlock(b box, srcRoom int64, target Target) *block {
+// If there are planes, each block reaches across them all.
+func findBlock(b box, across *planes, srcRoom int64, target Target) *block {
 	target.Solo = target.Solo && b.suitsSolo()
-	s := blockSearch{box: b, target: target, tuning: target.tuning(), srcRoom: srcRoom}
+	s := blockSearch{box: b, planes: across, target: target, tuning: target.tuning(), srcRoom: srcRoom}
 	s.price = s.gatherPrice(b)
 	size := slices.Repeat([]int64{1}, len(b.axes))
 	s.vary(size, s.blockAxes(), 1)
@@ -53,6 +55,7 @@ func findBlock(b box, srcRoom int64, target Target) *block {
 		if target.Solo {
 			s.best.threads, s.best.hinted = 1, false
 		}
+		s.best.planes = across
 		s.best.arrange(target)
 	}
 	return s.best
@@ -107,6 +110,9 @@ func (s *blockSearch) vary(size []int64, axes []int, bytes int64) {
 }
 
 func (s *blockSearch) try(size []int64) {
+	if p := s.planes; p != nil && size[p.axis] < s.axes[p.axis].Extent {
+		return
+	}
 	if steps := (block{box: s.box, size: size}); steps.stepAlignment(srcSide) < word {
 		return
 	}
@@ -137,7 +143,7 @@ func (s *blockSearch) tryLoads(k *block) {
 	for load := k.stepAlignment(srcSide); load >= word; load /= 2 {
 		loads := int64(len(unitsOf(parts, load)))
 		total := price + threads*t.accesses(loads, bytesLoaded(parts, load)) + s.compiling(loadPrice*loads)
-		if total < s.price && roundUp(s.srcEnd(), load) <= s.srcRoom {
+		if total < s.price && roundUp(s.srcSpan().End, load) <= s.srcRoom {
 			best := *k
 			best.size, best.load = slices.Clone(k.size), load
 			s.best, s.price = &best, total

@@ -34,6 +34,11 @@ func (k *block) source() string {
 	t.line("// Each thread moves %d bytes through its registers: %d x %d in, %d x %d out.",
 		product(k.size), len(units), loaded, product(k.size)/k.store, k.store)
 	t.bindings(unitType(loaded), unitType(k.store))
+	if p := k.planes; p != nil && p.inDst {
+		t.planes(len(p.shifts), "dst", "read_write", unitType(k.store))
+	} else if p != nil {
+		t.planes(len(p.shifts), "src", "read", unitType(loaded))
+	}
 	t.main(k.threads)
 	if k.threads == 1 {
 		t.line("let id = group;") // With lane in them, addresses would seem to vary.
@@ -50,15 +55,28 @@ func (k *block) source() string {
 		first = "warmed"
 	}
 	for n, unit := range units {
-		t.line("let v%d = src[%s];", n, sum("s").plus("", unit/k.load-k.src/k.load))
+		t.line("let v%d = %s;", n, k.srcUnit("s", unit))
 	}
 	for _, row := range k.rows {
 		for p := row.skip; p < row.skip+k.row.length; p += k.store {
-			t.line("dst[%s] = %s;", first.plus("", (row.dst+p)/k.store-k.dst/k.store), k.assemble(row, p, units))
+			t.line("%s = %s;", k.dstUnit(first, row.dst+p), k.assemble(row, p, units))
 		}
 	}
 	t.line("}")
 	return t.String()
+}
+
+// srcUnit and dstUnit return a thread's unit, given the index of its first and the address in the first block.
+func (k *block) srcUnit(first sum, address int64) string {
+	plane, within := k.planes.locate(address, false)
+	_, origin := k.planes.locate(k.src, false)
+	return fmt.Sprintf("%s[%s]", planeName("src", plane), first.plus("", within/k.load-origin/k.load))
+}
+
+func (k *block) dstUnit(first sum, address int64) string {
+	plane, within := k.planes.locate(address, true)
+	_, origin := k.planes.locate(k.dst, true)
+	return fmt.Sprintf("%s[%s]", planeName("dst", plane), first.plus("", within/k.store-origin/k.store))
 }
 
 func (k *block) unitAddress(origin string, stride side, width int64) sum {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/stridescope/stridescope/layoutcore"
 	"github.com/stridescope/stridescope/layoutcore/strided"
 )
 
@@ -44,13 +45,38 @@ func (b box) extents() []int64 {
 
 func (b box) bytes() int64 { return product(b.extents()) }
 
-// srcEnd returns the address after the highest byte read.
-func (b box) srcEnd() int64 {
-	end := b.src + 1
+func (b box) srcSpan() layoutcore.Span { return b.span(b.src, srcSide) }
+func (b box) dstSpan() layoutcore.Span { return b.span(b.dst, dstSide) }
+
+func (b box) span(origin int64, stride side) layoutcore.Span {
+	span := layoutcore.Span{Start: origin, End: origin + 1}
 	for _, a := range b.axes {
-		end += (a.Extent - 1) * max(a.Src, 0)
+		reach := (a.Extent - 1) * stride(a)
+		span.Start, span.End = span.Start+min(reach, 0), span.End+max(reach, 0)
 	}
-	return end
+	return span
+}
+
+// plan is the reverse of newBox.
+func (b box) plan() (strided.Plan, error) {
+	var srcStrides, dstStrides []int64
+	for _, a := range b.axes {
+		srcStrides, dstStrides = append(srcStrides, a.Src), append(dstStrides, a.Dst)
+	}
+	bytes, err := layoutcore.ParseDType("uint8")
+	from, fromErr := layoutcore.New(b.extents(), srcStrides, b.src, bytes)
+	to, toErr := layoutcore.New(b.extents(), dstStrides, b.dst, bytes)
+	if err := cmp.Or(err, fromErr, toErr); err != nil {
+		return strided.Plan{}, err
+	}
+	return strided.NewPlan(from, to)
+}
+
+// with adds an axis in its place by destination stride, and returns that place.
+func (b box) with(added axis) (box, int) {
+	k := slices.IndexFunc(b.axes, func(a axis) bool { return a.Dst <= added.Dst })
+	b.axes = slices.Insert(slices.Clone(b.axes), k, added)
+	return b, k
 }
 
 // slice keeps the indices of one axis from start up to end.

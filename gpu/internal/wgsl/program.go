@@ -25,12 +25,18 @@ type Step struct {
 	Kernel string
 	Shader int
 	// Src and Dst are the ranges to bind, or to copy.
-	Src, Dst   layoutcore.Span
-	Uniforms   []uint32
-	Workgroups [3]uint32
+	Src, Dst layoutcore.Span
+	// Planes are more ranges of the source, or of the destination, to bind from FirstPlaneBinding on.
+	Planes      []layoutcore.Span
+	PlanesInDst bool
+	Uniforms    []uint32
+	Workgroups  [3]uint32
 	// Bytes is how much of the copy the step accounts for.
 	Bytes int64
 }
+
+// FirstPlaneBinding follows the bindings of the source, the destination and the uniforms.
+const FirstPlaneBinding = 3
 
 // Main returns the step that moves the most bytes, and its shader.
 func (p Program) Main() (main Step, source string) {
@@ -43,6 +49,16 @@ func (p Program) Main() (main Step, source string) {
 		return main, ""
 	}
 	return main, p.Shaders[main.Shader]
+}
+
+// FirstUse returns the first step that runs a shader. All of them bind alike.
+func (p Program) FirstUse(shader int) Step {
+	for _, step := range p.Steps {
+		if step.Shader == shader {
+			return step
+		}
+	}
+	return Step{}
 }
 
 // shader is WGSL with the number of workgroups to run it on.
@@ -75,7 +91,7 @@ func lower(b box, srcRoom int64, target Target) []launch {
 	}
 	var k *block
 	if target.Strategy != Gathers {
-		k = findBlock(b, srcRoom, target)
+		k = findBlock(b, nil, srcRoom, target)
 	}
 	if k == nil {
 		return []launch{{newGather(b, target), b}}
@@ -99,6 +115,12 @@ func Compile(plan strided.Plan, srcSize int64, target Target) (Program, error) {
 // Dispatches is Compile without buffer copies.
 func Dispatches(plan strided.Plan, srcSize int64, target Target) (Program, error) {
 	c := compiler{target: target, lowered: map[string][]Step{}}
+	if plan.Bytes() > 0 && target.Strategy != Gathers && !target.fits(plan, srcSize) {
+		if p := findPlanes(newBox(plan), target); p != nil {
+			err := c.addPlanes(newBox(plan), *p, srcSize)
+			return c.Program, err
+		}
+	}
 	return c.compile(plan, srcSize, c.addPiece)
 }
 
@@ -146,19 +168,25 @@ func (t Target) pieceLimits() strided.Limits {
 	return strided.Limits{Src: longest, Dst: longest}
 }
 
-func (t Target) split(plan strided.Plan, srcSize int64) (limits strided.Limits) {
-	if whole := t.bind(plan, srcSize); max(whole.srcRange.Len(), whole.dstRange.Len()) > t.bindingSize() {
-		return t.pieceLimits()
-	}
-	return strided.Limits{}
+func (t Target) fits(plan strided.Plan, srcSize int64) bool {
+	whole := t.bind(newBox(plan), srcSize)
+	return max(whole.srcRange.Len(), whole.dstRange.Len()) <= t.bindingSize()
 }
 
-func (t Target) bind(plan strided.Plan, srcSize int64) piece {
-	from, to := plan.SrcSpan(), plan.DstSpan()
+func (t Target) split(plan strided.Plan, srcSize int64) strided.Limits {
+	if t.fits(plan, srcSize) {
+		return strided.Limits{}
+	}
+	return t.pieceLimits()
+}
+
+func (t Target) bind(b box, srcSize int64) piece {
+	from, to := b.srcSpan(), b.dstSpan()
 	srcEnd := max(roundUp(from.End, word), min(roundUp(from.End, vector), roundDown(srcSize, word)))
 	from = layoutcore.Span{Start: roundDown(from.Start, t.bindingAlignment()), End: srcEnd}
 	to = layoutcore.Span{Start: roundDown(to.Start, t.bindingAlignment()), End: roundUp(to.End, word)}
-	return piece{newBox(plan.Rebased(from.Start, to.Start)), from, to}
+	b.src, b.dst = b.src-from.Start, b.dst-to.Start
+	return piece{b, from, to}
 }
 
 func (c *compiler) compile(plan strided.Plan, srcSize int64, add func(piece) error) (Program, error) {
@@ -166,23 +194,30 @@ func (c *compiler) compile(plan strided.Plan, srcSize int64, add func(piece) err
 		return Program{}, nil
 	}
 	limits := c.target.split(plan, srcSize)
-	if pieces := plan.Pieces(limits); pieces > mostPieces {
-		return Program{}, &layoutcore.Error{
-			Field:   "shape",
-			Message: fmt.Sprintf("The copy needs %d pieces to fit bindings of %d bytes; the limit is %d.", pieces, c.target.bindingSize(), mostPieces),
-			Hint:    "Request the device with a larger maxStorageBufferBindingSize, or copy less at a time.",
-		}
+	if err := c.checkPieces(plan.Pieces(limits)); err != nil {
+		return Program{}, err
 	}
 	for part := range plan.Split(limits) {
-		if err := add(c.target.bind(part, srcSize)); err != nil {
+		if err := add(c.target.bind(newBox(part), srcSize)); err != nil {
 			return Program{}, err
 		}
 	}
 	return c.Program, nil
 }
 
+func (c *compiler) checkPieces(pieces int64) error {
+	if pieces <= mostPieces {
+		return nil
+	}
+	return &layoutcore.Error{
+		Field:   "shape",
+		Message: fmt.Sprintf("The copy needs %d pieces to fit bindings of %d bytes; the limit is %d.", pieces, c.target.bindingSize(), mostPieces),
+		Hint:    "Request the device with a larger maxStorageBufferBindingSize, or copy less at a time.",
+	}
+}
+
 func (c *compiler) addPiece(p piece) error {
-	kind := fmt.Sprint(p.axes, p.src%vector, p.dst%vector, p.srcRange.Len()-p.srcEnd())
+	kind := fmt.Sprint(p.axes, p.src%vector, p.dst%vector, p.srcRange.Len()-p.srcSpan().End)
 	steps, known := c.lowered[kind]
 	if !known {
 		for _, l := range lower(p.box, p.srcRange.Len(), c.target) {

@@ -29,7 +29,7 @@ func TestThreadsCoverTheCopyAndStayInBounds(t *testing.T) {
 	for n := range 240 {
 		c := gputest.Random(r, 1, 6000)
 		target := Target{Limits: DefaultLimits(), Strategy: Strategy(n % 3), Software: n%2 == 0, Solo: n%8 == 0, Eager: true}
-		p := target.bind(c.Plan(t), 0)
+		p := target.bind(newBox(c.Plan(t)), 0)
 		read, written := make([]bool, p.srcRange.Len()), make([]bool, p.dstRange.Len())
 		for _, l := range lower(p.box, p.srcRange.Len(), target) {
 			for thread := range l.kernel.groups() * target.threads() {
@@ -107,8 +107,8 @@ func TestThreadsPrefetchOnlyWhatTheyWrite(t *testing.T) {
 	target := Target{Limits: DefaultLimits(), Software: true, Eager: true}
 	for range 600 {
 		c := gputest.Random(r, 20_000, 1<<20)
-		p := target.bind(c.Plan(t), 0)
-		k := findBlock(p.box, p.srcRange.Len(), target)
+		p := target.bind(newBox(c.Plan(t)), 0)
+		k := findBlock(p.box, nil, p.srcRange.Len(), target)
 		if k == nil {
 			continue
 		}

@@ -13,6 +13,8 @@ type Limits struct {
 	Workgroups       int64 // maxComputeWorkgroupsPerDimension
 	Invocations      int64 // maxComputeInvocationsPerWorkgroup
 	WorkgroupStorage int64 // maxComputeWorkgroupStorageSize
+	// StorageBuffers is maxStorageBuffersPerShaderStage. Left at 0, each side is one binding, as gpu.Compile promises.
+	StorageBuffers int64
 }
 
 // DefaultLimits returns what WebGPU grants a device that asks for nothing.

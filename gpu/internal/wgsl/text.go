@@ -42,6 +42,20 @@ func (t *text) buffers(srcType, dstType string) {
 	t.line("@group(0) @binding(1) var<storage, read_write> dst: array<%s>;", dstType)
 }
 
+// planes declares the bindings of a buffer's planes after the first.
+func (t *text) planes(count int, buffer, access, unit string) {
+	for n := 1; n < count; n++ {
+		t.line("@group(0) @binding(%d) var<storage, %s> %s: array<%s>;", FirstPlaneBinding+n-1, access, planeName(buffer, n), unit)
+	}
+}
+
+func planeName(buffer string, plane int) string {
+	if plane == 0 {
+		return buffer
+	}
+	return fmt.Sprint(buffer, plane)
+}
+
 // main opens the entry point, and numbers the workgroups of a folded dispatch as group.
 func (t *text) main(threads int64) {
 	t.line("")

@@ -19,7 +19,7 @@ func Trace(plan strided.Plan, srcSize int64, target Target, count int) (kernel s
 	}
 	var first piece
 	for part := range plan.Split(target.split(plan, srcSize)) {
-		first = target.bind(part, srcSize)
+		first = target.bind(newBox(part), srcSize)
 		break
 	}
 	main := lower(first.box, first.srcRange.Len(), target)[0].kernel
