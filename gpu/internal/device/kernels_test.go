@@ -88,6 +88,8 @@ func TestEveryKernelIsReached(t *testing.T) {
 		{"RGBA to RGB", "software blocks", "step", gputest.ToPacked(4, ints{1001, 3}, ints{4, 1})},
 		{"step 2 alone", "solo blocks", "step", gputest.ToPacked(4, ints{4099}, ints{2})},
 		{"transpose alone", "solo blocks", "block", gputest.ToPacked(4, ints{131, 157}, ints{1, 131})},
+		{"prefetching backward", "software blocks", "block", gputest.ToPacked(4, ints{301, 263}, ints{1, -301})},
+		{"prefetching halves", "software blocks", "block", gputest.ToPacked(2, ints{520, 400}, ints{1, 520})},
 		{"step 3 of bytes", "hardware blocks", "step", gputest.ToPacked(1, ints{5003}, ints{3})},
 		{"repeated row", "software blocks", "broadcast", gputest.ToPacked(4, ints{64, 4}, ints{0, 1})},
 		{"repeated column", "hardware blocks", "broadcast", gputest.ToPacked(2, ints{64, 64}, ints{1, 0})},

@@ -32,7 +32,26 @@ func (k *block) prefetch() string {
 	for n, offset := range offsets {
 		loads[n] = wordOf(fmt.Sprintf("dst[d + (%s) / %du]", turn.plus("", offset), k.store), k.store, 0)
 	}
+	loads = append(loads, k.sourceAhead()...)
 	return "(" + strings.Join(loads, " | ") + ") & start.zero"
+}
+
+// sourceAhead returns loads from the source rows that the next sweep of threads will read. They
+// wait along with those of the destination, and matter once the page tables outgrow the caches.
+func (k *block) sourceAhead() (loads []string) {
+	down, along := k.row.outer(), k.order(srcSide)[1]
+	sweep, pitch := k.grid.digits[0], k.axes[down].Src
+	step := k.size[along] * abs(k.axes[along].Src)
+	if sweep.axis != down || k.grid.counts[down] <= 4*sweep.radix || abs(pitch) < page/4 || k.grid.counts[along] == 1 || step == 0 {
+		return nil
+	}
+	sharers, last := min(max(cacheLine/step, 1), k.size[down]), k.srcSpan().Len()/k.load-1
+	turn := sum("s").plus(fmt.Sprintf("%s %% %du", indexName(along), sharers), pitch/k.load)
+	for row := int64(0); row < k.size[down]; row += sharers {
+		index := turn.plus("", ((sweep.radix+1)*k.size[down]+row)*pitch/k.load)
+		loads = append(loads, wordOf(fmt.Sprintf("src[min(%s, %du)]", index, last), k.load, 0))
+	}
+	return loads
 }
 
 // prefetched returns where to load, in bytes from the unit d. Threads that share lines take a row

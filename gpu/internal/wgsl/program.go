@@ -72,7 +72,7 @@ type shader interface {
 // only through their remainders by 16.
 type kernel interface {
 	shader
-	// touches returns the bytes that one thread reads and writes.
+	// touches returns the bytes that one thread reads and writes, apart from prefetches.
 	touches(thread int64) (reads, writes []layoutcore.Span)
 }
 

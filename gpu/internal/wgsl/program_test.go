@@ -89,6 +89,7 @@ func TestHintsAreOnlyForLLVMPipe(t *testing.T) {
 	swiftShader := Target{Limits: DefaultLimits(), Software: true, SwiftShader: true}
 	for hint, c := range map[string]gputest.Copy{
 		"let warmed = ":    gputest.ToPacked(4, ints{4096, 4096}, ints{1, 4096}),
+		"src[min(s + ":     gputest.ToPacked(4, ints{4093, 4095}, ints{1, 4093}),
 		", start.zero)":    gputest.ToPacked(1, ints{3, 1 << 22}, ints{1, 3}),
 		"array<vec3<u32>>": gputest.ToPacked(4, ints{1 << 22}, ints{2}),
 	} {
