@@ -124,6 +124,16 @@ func TestTransposes(t *testing.T) {
 	}
 }
 
+func TestWorkgroupsDealtToQueuesCoverTheCopy(t *testing.T) {
+	target := targets["browser blocks"]
+	for _, target.Workgroups = range []int64{65535, 7} { // The second leaves spare workgroups.
+		program := checkKernels(t, gputest.ToPacked(4, []int64{331, 307}, []int64{1, 331}), target)
+		if _, source := program.Main(); !strings.Contains(source, "group % 16u") {
+			t.Errorf("the workgroups are not dealt out:\n%s", source)
+		}
+	}
+}
+
 func TestRandomCopies(t *testing.T) {
 	r := rand.New(rand.NewPCG(*seed, 0))
 	reached := map[string]int{}

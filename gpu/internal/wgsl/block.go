@@ -29,6 +29,8 @@ type block struct {
 	planes      *planes // nil if each side is one binding
 	// scatters is whether neighbouring threads write several rows each, in lines that lie far apart.
 	scatters bool
+	// batches is how many queues the adapter deals workgroups out to, in turn.
+	batches int64
 	// hinted is whether the shader has llvmpipe's hints.
 	hinted bool
 }
@@ -39,7 +41,7 @@ type blockRow struct{ src, dst, skip int64 }
 
 // newBlock returns nil if blocks of this size cannot store units of this width.
 func newBlock(b box, size []int64, store int64) *block {
-	k := &block{box: b, size: size, store: store, row: b.segment(b.chain(dstSide), size)}
+	k := &block{box: b, size: size, store: store, batches: 1, row: b.segment(b.chain(dstSide), size)}
 	if k.row.length%store != 0 || k.stepAlignment(dstSide) < store {
 		return nil
 	}
@@ -159,7 +161,7 @@ func (k *block) rest() []box {
 	return rest
 }
 
-func (k *block) groups() int64 { return ceilDiv(k.grid.size(), k.threads) }
+func (k *block) groups() int64 { return roundUp(ceilDiv(k.grid.size(), k.threads), k.batches) }
 
 func (k *block) touches(thread int64) (reads, writes []layoutcore.Span) {
 	index, exists := k.grid.index(thread)

@@ -3,6 +3,8 @@ package wgsl
 const (
 	cacheLine = 64
 	page      = 4096
+	// swiftShaderBatches is how many tasks SwiftShader makes of a dispatch.
+	swiftShaderBatches = 16
 )
 
 // arrange orders the threads. Neighbours first go along the destination and then
@@ -19,6 +21,10 @@ func (k *block) arrange(target Target) {
 	case len(k.rows) == 1:
 		k.reach(dstSide, cacheLine)
 		k.reach(srcSide, page)
+	case target.SwiftShader && jump%cacheLine != 0:
+		// Rows start inside lines; longer stretches split fewer.
+		k.reach(dstSide, 4*cacheLine)
+		k.reach(srcSide, page/4)
 	default:
 		// A square of this size touches few enough pages for their addresses to stay cached.
 		k.reach(dstSide, cacheLine)
@@ -27,6 +33,9 @@ func (k *block) arrange(target Target) {
 		k.reach(dstSide, page/4)
 	}
 	k.grid.finish(k.order(dstSide))
+	if target.SwiftShader && k.grid.size() > swiftShaderBatches*k.threads {
+		k.batches = swiftShaderBatches
+	}
 }
 
 // leavesRow reports whether the digits so far move beyond one dense row of the destination.

@@ -12,8 +12,8 @@ type tuning struct {
 }
 
 var (
-	// A software adapter pays mostly for each instruction and each thread.
-	swiftShaderTuning = tuning{thread: 5, access: 1, accessWord: 1.1, part: 0.15, register: 0.012}
+	// SwiftShader moves a vector word by word, so a wide load saves little and an unused word is dear.
+	swiftShaderTuning = tuning{thread: 5, access: 0.6, accessWord: 1.5, part: 0.15, register: 0.012}
 	// In llvmpipe each access is a loop over the threads, and each word a test and a move within it.
 	llvmpipeTuning = tuning{thread: 5, access: 1.5, accessWord: 1, part: 0.15, register: 0.012}
 	// A thread that is alone pays for a whole workgroup, and little for its words.
@@ -118,8 +118,7 @@ func (s *blockSearch) try(size []int64) {
 	}
 	for store := int64(vector); store >= word; store /= 2 {
 		k := newBlock(s.box, size, store)
-		// Skipping ahead buys only vector stores, unless the items are narrower than a word.
-		if k == nil || s.target.SwiftShader && k.head > 0 && s.grain() == word {
+		if k == nil {
 			continue
 		}
 		s.tryLoads(k)

@@ -40,11 +40,7 @@ func (k *block) source() string {
 		t.planes(len(p.shifts), "src", "read", unitType(loaded))
 	}
 	t.main(k.threads)
-	if k.threads == 1 {
-		t.line("let id = group;") // With lane in them, addresses would seem to vary.
-	} else {
-		t.line("let id = group * %du + lane;", k.threads)
-	}
+	k.numberThread(&t)
 	t.line("let start = origin;") // Before any branch, llvmpipe loads it once for all its threads.
 	k.grid.decode(&t, "id")
 	t.line("let s = %s;", k.unitAddress("start.src", srcSide, k.load))
@@ -64,6 +60,19 @@ func (k *block) source() string {
 	}
 	t.line("}")
 	return t.String()
+}
+
+func (k *block) numberThread(t *text) {
+	switch {
+	case k.threads == 1:
+		t.line("let id = group;") // With lane in them, addresses would seem to vary.
+	case k.batches > 1:
+		t.line("// Workgroups are dealt out to %d queues in turn. This gives each queue one stretch of the copy.", k.batches)
+		t.line("if group >= %du { return; }", k.groups())
+		t.line("let id = (group %% %[1]du * %[2]du + group / %[1]du) * %[3]du + lane;", k.batches, k.groups()/k.batches, k.threads)
+	default:
+		t.line("let id = group * %du + lane;", k.threads)
+	}
 }
 
 // srcUnit and dstUnit return a thread's unit, given the index of its first and the address in the first block.

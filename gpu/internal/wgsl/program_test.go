@@ -133,9 +133,11 @@ func TestThreadsPrefetchOnlyWhatTheyWrite(t *testing.T) {
 
 func TestSwiftShaderKeepsRaggedBlocksSquare(t *testing.T) {
 	c := gputest.ToPacked(4, ints{4093, 4095}, ints{1, 4093})
-	program, err := Compile(c.Plan(t), 0, Target{Limits: DefaultLimits(), Software: true, SwiftShader: true})
-	if main, source := program.Main(); err != nil || main.Kernel != "block 4x4" || !strings.Contains(source, "16 x 4 in, 16 x 4 out") {
-		t.Errorf("got %q, %v\n%s", main.Kernel, err, source)
+	for _, srcSize := range []int64{0, 1 << 30} {
+		program, err := Compile(c.Plan(t), srcSize, Target{Limits: DefaultLimits(), Software: true, SwiftShader: true})
+		if main, source := program.Main(); err != nil || main.Kernel != "block 4x4" || !strings.Contains(source, "16 x 4 in, 4 x 16 out") {
+			t.Errorf("got %q, %v\n%s", main.Kernel, err, source)
+		}
 	}
 }
 

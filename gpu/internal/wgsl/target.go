@@ -40,7 +40,7 @@ type Target struct {
 	Strategy Strategy
 	// Software is whether the adapter emulates a GPU, where larger blocks pay.
 	Software bool
-	// SwiftShader is whether that adapter is a browser's. It moves a vector word by word.
+	// SwiftShader is whether that adapter is a browser's.
 	SwiftShader bool
 	// Solo gives each block of whole words a workgroup of one thread. A recent llvmpipe then
 	// knows that its addresses do not vary, and moves vectors with no loop over threads.
