@@ -96,6 +96,9 @@ func ReadHeader(r io.Reader) (Header, error) {
 	if _, err := io.ReadFull(r, text); err != nil {
 		return Header{}, endedEarly(err)
 	}
+	if bytes.HasSuffix(text, []byte("\r")) { // The header would parse, and the data be read from a byte too early.
+		return Header{}, corrupt("its line endings were changed to CRLF, as Git or a transfer in text mode can do")
+	}
 	if major < 3 {
 		return parseHeader(fromLatin1(text))
 	}

@@ -92,6 +92,7 @@ func TestBadFilesAreExplained(t *testing.T) {
 		"magic":                  []byte("hello, world"),
 		"zip archive":            []byte("PK\x03\x04........"),
 		"Git LFS":                []byte("version https://git-lfs"),
+		"CRLF":                   bytes.ReplaceAll(append(file("'<f4'", "False", "()"), "data"...), []byte("\n"), []byte("\r\n")),
 		"version is 4.0":         []byte(magic + "\x04\x00...."),
 		"limit is 1 MiB":         []byte(magic + "\x02\x00\xff\xff\xff\xff"),
 		"UTF-8":                  wrap(3, []byte("\xff")),
