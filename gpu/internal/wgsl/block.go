@@ -21,6 +21,7 @@ type block struct {
 	box
 	size        []int64 // the block's extent on each axis
 	load, store int64   // bytes in a unit of the source and of the destination
+	loaded      int64   // bytes that are read of each source unit
 	row         segment
 	rows        []blockRow
 	head        int64 // indices at the start of row.outer() that skipping misses
@@ -135,14 +136,6 @@ func unitsOf(parts []part, width int64) []int64 {
 	return slices.Compact(units)
 }
 
-// bytesLoaded returns how much of each unit to load. A vec3 lies where a vec4 would, and spares its last word.
-func bytesLoaded(parts []part, width int64) int64 {
-	if width == vector && !slices.ContainsFunc(parts, func(p part) bool { return p.word%vector == vector-word }) {
-		return vector - word
-	}
-	return width
-}
-
 // rest returns the parts of the box that the blocks do not wholly cover. They
 // may overlap the blocks, which is harmless: both write the same bytes.
 func (k *block) rest() []box {
@@ -172,9 +165,8 @@ func (k *block) touches(thread int64) (reads, writes []layoutcore.Span) {
 		index[n] *= k.size[n]
 	}
 	s, d := k.at(index)
-	parts := k.allParts()
-	for _, unit := range unitsOf(parts, k.load) {
-		reads = appendBytes(reads, unit+s-k.src, bytesLoaded(parts, k.load))
+	for _, unit := range unitsOf(k.allParts(), k.load) {
+		reads = appendBytes(reads, unit+s-k.src, k.loaded)
 	}
 	for _, row := range k.rows {
 		writes = appendBytes(writes, row.dst+row.skip+d-k.dst, k.row.length)

@@ -140,14 +140,23 @@ func (s *blockSearch) tryLoads(k *block) {
 	parts := k.allParts()
 	price += threads * t.part * (float64(len(parts)) - words)
 	for load := k.stepAlignment(srcSide); load >= word; load /= 2 {
-		loads := int64(len(unitsOf(parts, load)))
-		total := price + threads*t.accesses(loads, bytesLoaded(parts, load)) + s.compiling(loadPrice*loads)
+		loads, loaded := int64(len(unitsOf(parts, load))), s.bytesLoaded(parts, load)
+		total := price + threads*t.accesses(loads, loaded) + s.compiling(loadPrice*loads)
 		if total < s.price && roundUp(s.srcSpan().End, load) <= s.srcRoom {
 			best := *k
-			best.size, best.load = slices.Clone(k.size), load
+			best.size, best.load, best.loaded = slices.Clone(k.size), load, loaded
 			s.best, s.price = &best, total
 		}
 	}
+}
+
+// bytesLoaded returns how much of each unit to load. A vec3 lies where a vec4 would,
+// and spares an emulator the last word.
+func (s *blockSearch) bytesLoaded(parts []part, width int64) int64 {
+	if s.target.Software && width == vector && !slices.ContainsFunc(parts, func(p part) bool { return p.word%vector == vector-word }) {
+		return vector - word
+	}
+	return width
 }
 
 func (s *blockSearch) compiling(price int64) float64 {

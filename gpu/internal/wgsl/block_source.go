@@ -28,16 +28,15 @@ func (k *block) name() string {
 }
 
 func (k *block) source() string {
-	parts := k.allParts()
-	units, loaded := unitsOf(parts, k.load), bytesLoaded(parts, k.load)
+	units := unitsOf(k.allParts(), k.load)
 	var t text
 	t.line("// Each thread moves %d bytes through its registers: %d x %d in, %d x %d out.",
-		product(k.size), len(units), loaded, product(k.size)/k.store, k.store)
-	t.bindings(unitType(loaded), unitType(k.store))
+		product(k.size), len(units), k.loaded, product(k.size)/k.store, k.store)
+	t.bindings(unitType(k.loaded), unitType(k.store))
 	if p := k.planes; p != nil && p.inDst {
 		t.planes(len(p.shifts), "dst", "read_write", unitType(k.store))
 	} else if p != nil {
-		t.planes(len(p.shifts), "src", "read", unitType(loaded))
+		t.planes(len(p.shifts), "src", "read", unitType(k.loaded))
 	}
 	t.main(k.threads)
 	k.numberThread(&t)

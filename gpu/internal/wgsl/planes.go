@@ -20,17 +20,22 @@ type planes struct {
 	shifts []int64
 }
 
-// findPlanes returns nil unless splitting a box would cut such an axis.
-func findPlanes(b box, target Target) *planes {
-	if b.last() == 0 || target.StorageBuffers < 3 {
+// findPlanes returns nil unless splitting a plan would cut such an axis short.
+func findPlanes(plan strided.Plan, srcSize int64, target Target) *planes {
+	b := newBox(plan)
+	if plan.Bytes() == 0 || b.last() == 0 || target.Strategy == Gathers || target.StorageBuffers < 3 {
 		return nil
 	}
+	first := target.firstPiece(plan, srcSize)
 	for _, p := range []planes{{inDst: true}, {inDst: false}} {
 		p.axis = b.order(p.near())[1]
 		a := b.axes[p.axis]
+		kept := slices.ContainsFunc(first.axes, func(cut axis) bool {
+			return cut.Dst == a.Dst && cut.Extent >= target.planesAtOnce(a.Extent)
+		})
 		apart := abs(p.far()(a))
-		spread := (target.planesAtOnce(a.Extent)-1)*apart > target.pieceLimits().Src/2
-		if spread && min(apart, target.bindingSize()) > 2*target.bindingSlack() && abs(p.near()(a)) <= vector {
+		spread := apart > target.bindingSize()/(4*mostPlanes) && min(apart, target.bindingSize()) > 2*target.bindingSlack()
+		if !kept && spread && abs(p.near()(a)) <= vector {
 			return &p
 		}
 	}

@@ -30,6 +30,16 @@ func TestLargeImagesPassOverTheirChannelsOnce(t *testing.T) {
 	}
 }
 
+func TestImagesThatFitABindingKeepTheirTiles(t *testing.T) {
+	const pixels = 40 << 20
+	target := Target{Limits: DefaultLimits(), Strategy: Tiles}
+	target.StorageBuffers = 8
+	program, err := Compile(gputest.ToPacked(1, ints{8, 3, pixels}, ints{3 * pixels, 1, 3}).Plan(t), 0, target)
+	if main, _ := program.Main(); err != nil || main.Kernel != "tile 3x2048" {
+		t.Errorf("got %q, %v", main.Kernel, err)
+	}
+}
+
 // Native wgpu lets overlapping bindings pass, and a browser does not.
 func TestPlanesRespectTheLimits(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 3))

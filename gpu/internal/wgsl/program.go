@@ -115,11 +115,9 @@ func Compile(plan strided.Plan, srcSize int64, target Target) (Program, error) {
 // Dispatches is Compile without buffer copies.
 func Dispatches(plan strided.Plan, srcSize int64, target Target) (Program, error) {
 	c := compiler{target: target, lowered: map[string][]Step{}}
-	if plan.Bytes() > 0 && target.Strategy != Gathers && !target.fits(plan, srcSize) {
-		if p := findPlanes(newBox(plan), target); p != nil {
-			err := c.addPlanes(newBox(plan), *p, srcSize)
-			return c.Program, err
-		}
+	if p := findPlanes(plan, srcSize, target); p != nil {
+		err := c.addPlanes(newBox(plan), *p, srcSize)
+		return c.Program, err
 	}
 	return c.compile(plan, srcSize, c.addPiece)
 }
@@ -154,39 +152,6 @@ type compiler struct {
 	target Target
 	// lowered holds the steps of each kind of piece, with origins relative to the piece's.
 	lowered map[string][]Step
-}
-
-// piece is a box with the ranges of the two buffers that are bound for it.
-type piece struct {
-	box
-	srcRange, dstRange layoutcore.Span
-}
-
-func (t Target) pieceLimits() strided.Limits {
-	// A binding starts on an aligned byte before the span, and ends on a whole vector.
-	longest := t.bindingSize() - t.bindingAlignment() - vector
-	return strided.Limits{Src: longest, Dst: longest}
-}
-
-func (t Target) fits(plan strided.Plan, srcSize int64) bool {
-	whole := t.bind(newBox(plan), srcSize)
-	return max(whole.srcRange.Len(), whole.dstRange.Len()) <= t.bindingSize()
-}
-
-func (t Target) split(plan strided.Plan, srcSize int64) strided.Limits {
-	if t.fits(plan, srcSize) {
-		return strided.Limits{}
-	}
-	return t.pieceLimits()
-}
-
-func (t Target) bind(b box, srcSize int64) piece {
-	from, to := b.srcSpan(), b.dstSpan()
-	srcEnd := max(roundUp(from.End, word), min(roundUp(from.End, vector), roundDown(srcSize, word)))
-	from = layoutcore.Span{Start: roundDown(from.Start, t.bindingAlignment()), End: srcEnd}
-	to = layoutcore.Span{Start: roundDown(to.Start, t.bindingAlignment()), End: roundUp(to.End, word)}
-	b.src, b.dst = b.src-from.Start, b.dst-to.Start
-	return piece{b, from, to}
 }
 
 func (c *compiler) compile(plan strided.Plan, srcSize int64, add func(piece) error) (Program, error) {

@@ -17,11 +17,7 @@ func Trace(plan strided.Plan, srcSize int64, target Target, count int) (kernel s
 	if suitsBufferCopies(plan, target) {
 		return BufferCopy, nil
 	}
-	var first piece
-	for part := range plan.Split(target.split(plan, srcSize)) {
-		first = target.bind(newBox(part), srcSize)
-		break
-	}
+	first := target.firstPiece(plan, srcSize)
 	main := lower(first.box, first.srcRange.Len(), target)[0].kernel
 	for n := int64(0); n < main.groups()*target.threads() && len(threads) < count; n++ {
 		if reads, writes := main.touches(n); len(reads)+len(writes) > 0 {
