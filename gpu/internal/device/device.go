@@ -20,6 +20,9 @@ var (
 	ErrValidation  = errors.New("the GPU refused a command")
 )
 
+// stepsInSubmission lets the device start on a long program while the rest is being encoded.
+const stepsInSubmission = 256
+
 // Info describes a device.
 type Info struct {
 	// Adapter is empty for a device that the caller opened.

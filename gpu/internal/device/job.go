@@ -16,9 +16,6 @@ import (
 // uniformSlot is the room for each step's uniforms. No device asks for a coarser alignment.
 const uniformSlot = 256
 
-// stepsInSubmission lets the device start on a long program while the rest is being encoded.
-const stepsInSubmission = 256
-
 var errReleased = errors.New("the job or one of its buffers has been released")
 
 type job struct {

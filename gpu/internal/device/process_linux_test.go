@@ -50,6 +50,9 @@ func TestOutOfMemory(t *testing.T) {
 	if !d.Info().Software {
 		t.Skip("the adapter has memory of its own")
 	}
+	if maps, _ := os.ReadFile("/proc/self/maps"); strings.Contains(string(maps), "allocation fd") {
+		t.Skip("this Mesa maps buffers from a file, and reports success even when that fails")
+	}
 	if !inChild(t) {
 		return
 	}
