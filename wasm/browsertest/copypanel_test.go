@@ -257,9 +257,12 @@ func TestPanelIsAccessible(t *testing.T) {
 					b.press(kb.Enter)
 				}
 			}
-			for _, fold := range []string{"shader", "threads", "misread", "bench"} {
+			for _, fold := range []string{"shader", "threads", "misread"} {
 				activate("#copy-" + fold + " > summary")
+				// An answer that came later would move the next control from under the finger.
+				b.settled(`[data-part="` + fold + `"]`)
 			}
+			activate("#copy-bench > summary")
 			b.choose("#copy-mib", "1")
 			activate(benchButton)
 			b.waitFor(element(benchResult + ` [data-engine="gpu"]`))
