@@ -173,6 +173,18 @@ func TestProgramsLongerThanASubmissionRunWhole(t *testing.T) {
 	}
 }
 
+// A thread whose first block lies past the end of a row must still move its later ones.
+func TestThreadsThatTakeTurnsMoveEveryBlock(t *testing.T) {
+	for _, step := range []int64{2, 3, -4} {
+		for _, shape := range [][]int64{{1, 9001}, {37, 1204}, {301, 44}} {
+			c := gputest.ToPacked(4, shape, []int64{4*shape[1] + 8, step})
+			if _, source := checkKernels(t, c, targets["software blocks"]).Main(); !strings.Contains(source, "move_block") {
+				t.Errorf("%v takes no turns", c)
+			}
+		}
+	}
+}
+
 func TestLongRunsAreBufferCopiesOnSoftware(t *testing.T) {
 	for strides, steps := range map[[3]int64]int{{-5000, 0, 1}: 6, {4100, 8200, 1}: 6, {0, 4096, 1}: 2} {
 		c := gputest.ToPacked(4, []int64{2, 3, 4096}, strides[:])

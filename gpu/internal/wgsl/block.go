@@ -27,6 +27,7 @@ type block struct {
 	head        int64 // indices at the start of row.outer() that skipping misses
 	grid        grid
 	threads     int64
+	turns       int64   // blocks that each thread moves, a workgroup apart
 	planes      *planes // nil if each side is one binding
 	// scatters is whether neighbouring threads write several rows each, in lines that lie far apart.
 	scatters bool
@@ -42,7 +43,7 @@ type blockRow struct{ src, dst, skip int64 }
 
 // newBlock returns nil if blocks of this size cannot store units of this width.
 func newBlock(b box, size []int64, store int64) *block {
-	k := &block{box: b, size: size, store: store, batches: 1, row: b.segment(b.chain(dstSide), size)}
+	k := &block{box: b, size: size, store: store, turns: 1, batches: 1, row: b.segment(b.chain(dstSide), size)}
 	if k.row.length%store != 0 || k.stepAlignment(dstSide) < store {
 		return nil
 	}
@@ -154,10 +155,19 @@ func (k *block) rest() []box {
 	return rest
 }
 
-func (k *block) groups() int64 { return roundUp(ceilDiv(k.grid.size(), k.threads), k.batches) }
+func (k *block) groups() int64 { return roundUp(ceilDiv(k.grid.size(), k.threads*k.turns), k.batches) }
 
 func (k *block) touches(thread int64) (reads, writes []layoutcore.Span) {
-	index, exists := k.grid.index(thread)
+	group, lane := thread/k.threads, thread%k.threads
+	for turn := range k.turns {
+		r, w := k.blockTouches((group*k.turns+turn)*k.threads + lane)
+		reads, writes = append(reads, r...), append(writes, w...)
+	}
+	return reads, writes
+}
+
+func (k *block) blockTouches(number int64) (reads, writes []layoutcore.Span) {
+	index, exists := k.grid.index(number)
 	if !exists {
 		return nil, nil
 	}

@@ -12,6 +12,25 @@ import (
 // suitsSolo reports whether whole words move. Bytes are shuffled faster by 8 threads at once.
 func (b box) suitsSolo() bool { return b.grain() == word }
 
+// leaps reports whether the threads of one load skip lines of a nearly dense source.
+// They come back for them, but the CPU no longer fetches ahead.
+func (k *block) leaps() bool {
+	for n, a := range k.axes {
+		if abs(a.Src) <= vector && k.size[n]*abs(a.Src) > cacheLine {
+			return true
+		}
+	}
+	return false
+}
+
+// turnsToFillLine spreads the price of a thread over several blocks, where one larger block would leap.
+func (k *block) turnsToFillLine() int64 {
+	if len(k.rows) > 1 || k.store < vector {
+		return 1
+	}
+	return max(cacheLine/k.row.length, 1)
+}
+
 // pinned keeps the shifts and masks of a word in vector instructions. LLVM would
 // otherwise move them into the loop of the store, and do them once for each thread.
 func pinned(word string) string { return "max(" + word + ", start.zero)" }

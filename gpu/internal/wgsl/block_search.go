@@ -9,13 +9,15 @@ type tuning struct {
 	thread, access, accessWord, part float64
 	// register is the price of each word of a block, for each word: it keeps blocks small.
 	register float64
+	// leap is the share that is added if neighbouring threads skip cache lines of the source.
+	leap float64
 }
 
 var (
 	// SwiftShader moves a vector word by word, so a wide load saves little and an unused word is dear.
 	swiftShaderTuning = tuning{thread: 5, access: 0.6, accessWord: 1.5, part: 0.15, register: 0.012}
 	// In llvmpipe each access is a loop over the threads, and each word a test and a move within it.
-	llvmpipeTuning = tuning{thread: 5, access: 1.5, accessWord: 1, part: 0.15, register: 0.012}
+	llvmpipeTuning = tuning{thread: 5, access: 1.5, accessWord: 1, part: 0.15, register: 0.012, leap: 0.25}
 	// A thread that is alone pays for a whole workgroup, and little for its words.
 	soloTuning = tuning{thread: 25, access: 1, accessWord: 0.2, part: 0.5, register: 0.001}
 	// Hardware starts threads for nothing, and coalesces best when each moves one vector.
@@ -54,6 +56,9 @@ func findBlock(b box, across *planes, srcRoom int64, target Target) *block {
 		s.best.threads, s.best.hinted = target.threads(), target.nativeSoftware()
 		if target.Solo {
 			s.best.threads, s.best.hinted = 1, false
+		}
+		if s.best.hinted {
+			s.best.turns = s.best.turnsToFillLine()
 		}
 		s.best.planes = across
 		s.best.arrange(target)
@@ -130,6 +135,9 @@ func (s *blockSearch) try(size []int64) {
 
 func (s *blockSearch) tryLoads(k *block) {
 	t, threads, words := s.tuning, float64(product(k.grid.counts)), float64(product(k.size)/word)
+	if k.leaps() {
+		threads *= 1 + t.leap
+	}
 	price := threads * (t.thread + t.accesses(product(k.size)/k.store, k.store) + t.register*words*words)
 	for _, rest := range k.rest() {
 		price += s.gatherPrice(rest) + s.compiling(shaderPrice)

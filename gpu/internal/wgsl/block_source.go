@@ -31,17 +31,36 @@ func (k *block) source() string {
 	units := unitsOf(k.allParts(), k.load)
 	var t text
 	t.line("// Each thread moves %d bytes through its registers: %d x %d in, %d x %d out.",
-		product(k.size), len(units), k.loaded, product(k.size)/k.store, k.store)
+		k.turns*product(k.size), k.turns*int64(len(units)), k.loaded, k.turns*product(k.size)/k.store, k.store)
 	t.bindings(unitType(k.loaded), unitType(k.store))
 	if p := k.planes; p != nil && p.inDst {
 		t.planes(len(p.shifts), "dst", "read_write", unitType(k.store))
 	} else if p != nil {
 		t.planes(len(p.shifts), "src", "read", unitType(k.loaded))
 	}
+	if k.turns > 1 {
+		t.line("")
+		t.line("fn move_block(id: u32, start: Origin) {")
+		k.moveBlock(&t, units)
+		t.line("}")
+	}
 	t.main(k.threads)
 	k.numberThread(&t)
 	t.line("let start = origin;") // Before any branch, llvmpipe loads it once for all its threads.
-	k.grid.decode(&t, "id")
+	if k.turns == 1 {
+		k.moveBlock(&t, units)
+	} else {
+		for turn := range k.turns {
+			t.line("move_block(%s, start);", sum("id").plus("", turn*k.threads))
+		}
+	}
+	t.line("}")
+	return t.String()
+}
+
+// moveBlock copies the block that has the number id.
+func (k *block) moveBlock(t *text, units []int64) {
+	k.grid.decode(t, "id")
 	t.line("let s = %s;", k.unitAddress("start.src", srcSide, k.load))
 	t.line("let d = %s;", k.unitAddress("start.dst", dstSide, k.store))
 	first := sum("d")
@@ -57,8 +76,6 @@ func (k *block) source() string {
 			t.line("%s = %s;", k.dstUnit(first, row.dst+p), k.assemble(row, p, units))
 		}
 	}
-	t.line("}")
-	return t.String()
 }
 
 func (k *block) numberThread(t *text) {
@@ -70,7 +87,7 @@ func (k *block) numberThread(t *text) {
 		t.line("if group >= %du { return; }", k.groups())
 		t.line("let id = (group %% %[1]du * %[2]du + group / %[1]du) * %[3]du + lane;", k.batches, k.groups()/k.batches, k.threads)
 	default:
-		t.line("let id = group * %du + lane;", k.threads)
+		t.line("let id = group * %du + lane;", k.threads*k.turns)
 	}
 }
 

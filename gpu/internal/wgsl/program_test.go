@@ -65,7 +65,7 @@ func TestKernelChoices(t *testing.T) {
 	}{
 		{gputest.ToPacked(4, ints{4096, 4096}, ints{1, 4096}), "block 4x4", "tile 32x64"},
 		{gputest.ToPacked(4, ints{4093, 4095}, ints{1, 4093}), "block 4x4", "tile 32x64"},
-		{gputest.ToPacked(1, ints{3, 1 << 22}, ints{1, 3}), "block 3x32", "tile 3x2048"},
+		{gputest.ToPacked(1, ints{3, 1 << 22}, ints{1, 3}), "block 3x16", "tile 3x2048"},
 		{gputest.ToPacked(4, ints{4096, 4096}, ints{4160, 1}), "rows vec4", "rows vec4"},
 		{gputest.ToPacked(4, ints{4096, 4096}, ints{0, 1}), "broadcast", "broadcast"},
 		{gputest.ToPacked(4, ints{1 << 22}, ints{2}), "step", "step"},
@@ -91,6 +91,7 @@ func TestHintsAreOnlyForLLVMPipe(t *testing.T) {
 		"let warmed = ":    gputest.ToPacked(4, ints{4096, 4096}, ints{1, 4096}),
 		"src[min(s + ":     gputest.ToPacked(4, ints{4093, 4095}, ints{1, 4093}),
 		", start.zero)":    gputest.ToPacked(1, ints{3, 1 << 22}, ints{1, 3}),
+		"move_block(id + ": gputest.ToPacked(4, ints{1 << 22}, ints{3}),
 		"array<vec3<u32>>": gputest.ToPacked(4, ints{1 << 22}, ints{2}),
 	} {
 		for target, want := range map[Target]bool{llvmpipe: true, swiftShader: false} {
