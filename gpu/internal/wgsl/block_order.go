@@ -23,7 +23,7 @@ func (k *block) arrange(target Target) {
 		k.reach(srcSide, page)
 	case target.SwiftShader && jump%cacheLine != 0:
 		// Rows start inside lines; longer stretches split fewer.
-		k.reach(dstSide, 4*cacheLine)
+		k.reach(dstSide, page/4)
 		k.reach(srcSide, page/4)
 	default:
 		// A square of this size touches few enough pages for their addresses to stay cached.
