@@ -11,6 +11,8 @@ type tuning struct {
 	register float64
 	// leap is the share that is added if neighbouring threads skip cache lines of the source.
 	leap float64
+	// line is the price of each cache line that a thread writes to, however little of it.
+	line float64
 }
 
 var (
@@ -19,7 +21,7 @@ var (
 	// In llvmpipe each access is a loop over the threads, and each word a test and a move within it.
 	llvmpipeTuning = tuning{thread: 5, access: 1.5, accessWord: 1, part: 0.15, register: 0.012, leap: 0.25}
 	// A thread that is alone pays for a whole workgroup, and little for its words.
-	soloTuning = tuning{thread: 25, access: 1, accessWord: 0.2, part: 0.5, register: 0.001}
+	soloTuning = tuning{thread: 25, access: 1, accessWord: 0.2, part: 0.5, register: 0.001, line: 10}
 	// Hardware starts threads for nothing, and coalesces best when each moves one vector.
 	hardwareTuning = tuning{thread: 0.05, access: 2, accessWord: 1, part: 0.02, register: 0.01}
 )
@@ -28,8 +30,8 @@ const (
 	// These stand for compiling one more shader, and each load in one. They are a small share
 	// of the real time, since a shader may run many times, but keep small copies simple.
 	shaderPrice, loadPrice = 20_000, 500
-	// mostBlockAxes and mostBlockBytes bound the search.
-	mostBlockAxes, mostBlockBytes = 6, 256
+	// mostBlockAxes bounds the search, as does Target.mostBlockBytes.
+	mostBlockAxes = 6
 )
 
 // blockSearch tries every small block and keeps the cheapest.
@@ -104,7 +106,7 @@ func (s *blockSearch) vary(size []int64, axes []int, bytes int64) {
 	if k == s.last() {
 		n = min(extent, word)
 	}
-	for ; bytes*n <= mostBlockBytes; n = min(2*n, extent) {
+	for ; bytes*n <= s.target.mostBlockBytes(); n = min(2*n, extent) {
 		size[k] = n
 		s.vary(size, axes[1:], bytes*n)
 		if n == extent {
@@ -139,6 +141,7 @@ func (s *blockSearch) tryLoads(k *block) {
 		threads *= 1 + t.leap
 	}
 	price := threads * (t.thread + t.accesses(product(k.size)/k.store, k.store) + t.register*words*words)
+	price += threads * t.line * float64(int64(len(k.rows))*ceilDiv(k.row.length, cacheLine))
 	for _, rest := range k.rest() {
 		price += s.gatherPrice(rest) + s.compiling(shaderPrice)
 	}

@@ -193,6 +193,18 @@ func TestTilesCoalesce(t *testing.T) {
 	}
 }
 
+func TestSoloTransposesWriteWholeLines(t *testing.T) {
+	target := Target{Limits: DefaultLimits(), Software: true, Solo: true}
+	for _, shape := range []ints{{4096, 4096}, {4093, 4095}, {2000, 3001}} {
+		c := gputest.ToPacked(4, shape, ints{1, shape[0]})
+		p := target.bind(newBox(c.Plan(t)), 0)
+		_, writes := lower(p.box, p.srcRange.Len(), target)[0].kernel.touches(0)
+		if len(writes) < 2 || slices.ContainsFunc(writes, func(s layoutcore.Span) bool { return s.Len() < cacheLine }) {
+			t.Errorf("%v\nwrites %v", c, writes)
+		}
+	}
+}
+
 func BenchmarkCompile(b *testing.B) {
 	plan := gputest.ToPacked(1, ints{17, 33, 31, 67, 5, 3}, ints{1, 17, 561, 17391, 1165197, 5825985}).Plan(b)
 	for b.Loop() {

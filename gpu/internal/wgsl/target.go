@@ -65,6 +65,14 @@ func (t Target) tuning() tuning {
 	return hardwareTuning
 }
 
+// mostBlockBytes gives a thread that is alone the room to write whole cache lines.
+func (t Target) mostBlockBytes() int64 {
+	if t.Solo {
+		return 512
+	}
+	return 256
+}
+
 // bindingSize is capped so that every address and thread number fits in a u32.
 func (t Target) bindingSize() int64 { return min(t.BindingSize, 1<<30) }
 
