@@ -117,6 +117,9 @@ func TestNumPysComposedFunctions(t *testing.T) {
 		"np.c_[np.ones(5), np.ones(5)]":                                     {16, 8},
 		"np.column_stack([np.ones((2, 5)).T, np.ones(5)])":                  {8, 40},
 		"np.dstack([np.ones((2, 5)).T, np.ones((2, 5)).T])":                 {16, 80, 8},
+		"np.mgrid[0:1:5j, 0:1:.25, :3]":                                     {480, 96, 24, 8},
+		"x, y = np.mgrid[:3, :4]\ny.T":                                      {8, 32},
+		"np.mgrid[2:9:2]":                                                   {8},
 		"np.meshgrid(np.ones(5), np.ones(2))[1]":                            {40, 8},
 		"np.meshgrid(np.ones(5), np.ones(2), indexing='ij', copy=False)[0]": {8, 0},
 	} {

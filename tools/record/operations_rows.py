@@ -339,6 +339,8 @@ BASICS = [
     basic("N", "concat concatenate", "[x, x]"),
     basic("N", "identity ndarray", "3"),
     basic("N", "frombuffer", "np.ones(3)"),
+    basic("N", "memmap", lambda d: f"'/dev/zero', 'f4', {d.pick('r', 'c')!r}, 8, (2, 3), {d.pick('C', 'F')!r}"),
+    basic("N", "zeros", "3, 'u1, f4'", result="{}['f1']"),
     basic("N", "dtype", "'i4'", result="x.astype({}).astype(x.dtype, copy=False)"),
     basic("N", "prod", "x.shape", result="np.zeros({}, device=x.device)"),
     basic("n", "copyto", "1", result="({}, x)[1]"),

@@ -32,6 +32,9 @@ func (s *scanner) annotation(c *cursor) bool {
 	if c.is("{") && !c.atLineEnd() {
 		return s.xlaLayout(c, dtype, shape)
 	}
+	if name == "pred" { // Without XLA's braces, that is a variable in people's code.
+		return false
+	}
 	facts := []fact{dtype, shape}
 	if c.is("[") && c.touches(c.at) || c.is("[") && !c.atLineEnd() {
 		strides, ok := c.listValue(keys["strides"], true)

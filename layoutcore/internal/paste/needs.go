@@ -55,7 +55,7 @@ const (
 
 var (
 	wantsCOrder  = cause{Consumer: "c-order", Example: transposed, Meaning: "C order. " + causesOfGaps + " " + packedCopy}
-	wantsPacking = cause{Example: stepped, Meaning: "memory that is packed in some order; the words do not settle which. " + causesOfGaps +
+	wantsPacking = cause{Example: stepped, anyOrder: true, Meaning: "memory that is packed in some order; the words do not settle which. " + causesOfGaps +
 		" The usual fix is a copy in the order that it wants, as `np.ascontiguousarray(x)` and `np.asfortranarray(x)` make."}
 	wantsOtherStrides = cause{Example: stepped, Meaning: "other strides than the tensor has; the words do not say which. " + causesOfGaps + " " + packedCopy}
 	wantsLastAxis     = cause{

@@ -66,6 +66,8 @@ type cause struct {
 	Example string
 	// Fix is set, in place of Example, when the strides are not at fault and no print would help.
 	Fix string
+	// anyOrder is set if it asks for packed memory without saying in which order.
+	anyOrder bool
 	// isWarning is set if the program goes on after it, so that any error in the text matters more.
 	isWarning bool
 	// phrases are its words. Spaces, signs and letter case do not count, so a wrapped line still matches.
@@ -111,7 +113,7 @@ func (r *Refusal) Note() string {
 }
 
 // IsOpen reports whether the message's words leave open which layout it wants.
-func (r *Refusal) IsOpen() bool { return r.vague || r.Meaning == wantsPacking.Meaning }
+func (r *Refusal) IsOpen() bool { return r.vague || r.anyOrder }
 
 // spans returns the tokens that are needed to find the message again.
 func (r *Refusal) spans() []span { return append([]span{r.span}, r.context...) }

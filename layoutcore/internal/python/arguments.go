@@ -3,6 +3,7 @@ package python
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/stridescope/stridescope/internal/checked"
@@ -296,6 +297,9 @@ func (c *call) dtype(a argument) dtype {
 	if !isText || c.isTorch() {
 		c.mistyped(a, "a dtype")
 	}
+	if strings.Contains(spelling, ",") {
+		return c.recordType(argument{c.numberedFields(spelling), a.span})
+	}
 	parsed, err := layoutcore.NumPy.ParseDType(spelling)
 	a.check(err)
 	if !isNumPySpelling(spelling) {
@@ -311,6 +315,15 @@ func isNumPySpelling(spelling string) bool {
 }
 
 const maxFields = 1000
+
+// numberedFields turns 'f4,i4' into the list that it is short for, with the fields f0 and f1.
+func (c *call) numberedFields(spelling string) *sequence {
+	var fields []value
+	for i, part := range strings.Split(strings.TrimSuffix(spelling, ","), ",") {
+		fields = append(fields, c.sequence(tupleKind, []value{"f" + strconv.Itoa(i), strings.TrimSpace(part)}))
+	}
+	return c.sequence(listKind, fields)
+}
 
 // recordType reads a list of fields, such as [('xyz', 'f4', 3), ('rgb', 'u1', 3)].
 func (c *call) recordType(a argument) dtype {

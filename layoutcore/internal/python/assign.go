@@ -122,6 +122,7 @@ func (s *Interpreter) setItem(statement span, owner value, at *syntax.Index, sub
 		if owner.kind != listKind {
 			statement.Fail("An item of "+describe(owner)+" cannot be assigned to.", "Make it a list first.")
 		}
+		refuseLooseSlice(subscript)
 		if slice, ok := subscript.(ops.Slice); ok && slice.Step == nil {
 			start, _, count := slice.Resolve(int64(len(owner.items)))
 			start = min(max(start, 0), int64(len(owner.items)))
@@ -164,6 +165,8 @@ func (s *Interpreter) setAttribute(statement span, owner value, at *syntax.Attri
 		s.altered(o.Reshape(c.ints(at.Name), ops.C, ops.Never))
 	case isTensor && (at.Name == "real" || at.Name == "imag") && !o.Scalar:
 		s.setItem(statement, s.attribute(statement, o, at), &syntax.Index{Span: at.Span}, ops.Ellipsis{}, v)
+	case isTensor && at.Name == "flat" && !o.IsTorch() && !o.Scalar: // It repeats the values as far as it needs, so any shape will do.
+		s.setItem(statement, o, &syntax.Index{Span: at.Span}, ops.Ellipsis{}, opaque{})
 	case isTensor && at.Name == "strides" && !o.IsTorch() && !o.Scalar:
 		s.altered(o.SetStrides(c.ints(at.Name)))
 	case isTensor && at.Name == "dtype" && !o.IsTorch() && !o.Scalar:

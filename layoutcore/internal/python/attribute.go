@@ -71,6 +71,13 @@ func (s *Interpreter) attribute(at span, v value, n *syntax.Attribute) value {
 		return s.newUnknown(at, v.name+"."+n.Name)
 	case flags:
 		return v.get(name, n.Name)
+	case complex128:
+		if n.Name == "real" {
+			return real(v)
+		}
+		if n.Name == "imag" {
+			return imag(v)
+		}
 	case dlpack.Device:
 		if kind, _, _ := strings.Cut(v.String(), ":"); n.Name == "type" {
 			return kind

@@ -187,6 +187,8 @@ func typeName(v value) string {
 		return "int"
 	case float64:
 		return "float"
+	case complex128:
+		return "complex"
 	case string:
 		return "str"
 	case *dict:
@@ -201,7 +203,7 @@ func typeName(v value) string {
 
 // widerTypes gives the other names that a type answers to.
 var widerTypes = map[string][]string{
-	"bool": {"int", "Integral", "Number"}, "int": {"Integral", "Real", "Number"}, "float": {"Real", "Number"},
+	"bool": {"int", "Integral", "Number"}, "int": {"Integral", "Real", "Number"}, "float": {"Real", "Number"}, "complex": {"Number"},
 	"str": {"Iterable", "Sequence"}, "dict": {"Iterable", "Mapping", "OrderedDict"}, "list": {"Iterable", "Sequence", "List"},
 	"tuple": {"Iterable", "Sequence", "Tuple"}, "Size": {"tuple", "Iterable", "Sequence"}, "Tensor": {"Iterable"}, "ndarray": {"Iterable"},
 	"type": {"Callable"}, "FunctionType": {"Callable"},

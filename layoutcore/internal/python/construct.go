@@ -24,6 +24,7 @@ var numpyConstructors = []builtin{
 	{fn, "asfortranarray(of|a, dtype?)", func(c *call) any { return c.numpyArray(ops.F, ops.IfNeeded).PadRank(1, ops.F) }},
 	{fn, "ndarray(shape, dtype?, buffer?, offset?, strides?, order?)", ndarray},
 	{fn, "frombuffer(buffer, dtype?, count?, offset?)", fromBuffer},
+	{fn, "memmap(filename, dtype?, mode?, offset?, shape?, order?)", memoryMap},
 	{fn, "dtype(dtype, align?)", func(c *call) any { return c.dtype(c.arg("dtype")) }},
 }
 
@@ -144,6 +145,24 @@ func filled(c *call) any {
 		c.site.Fail("A fill value that is an array is not supported without a dtype.", "Give the dtype too.")
 	}
 	return c.fill(ops.Empty(c.ints("shape"), o))
+}
+
+// memoryMap gives an array that starts at the offset, so it is the start of its own buffer.
+func memoryMap(c *call) any {
+	if !c.has("shape") {
+		c.site.Fail("A memmap whose shape comes from its file is not supported.", "Give it a shape.")
+	}
+	o := c.fresh(0.0)
+	if !c.has("dtype") {
+		o.DType = ops.DTypeNamed("uint8")
+	}
+	if c.intOr("offset", 0)%o.DType.Alignment() != 0 {
+		c.arg("offset").Fail("A memmap whose offset is not aligned is not supported.", "Use np.ndarray with a buffer and an offset.")
+	}
+	mapped := ops.Empty(c.ints("shape"), o).Because("Maps a file, with no gaps.")
+	mode := c.choice("mode", "r+", "r", "w+", "c", "readonly", "readwrite", "write", "copyonwrite")
+	mapped.ReadOnly = mode == "r" || mode == "readonly"
+	return mapped
 }
 
 func filledLike(c *call) any { return c.fill(c.a.EmptyLike(c.options(c.a.Options()))) }

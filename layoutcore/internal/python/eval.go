@@ -48,7 +48,7 @@ func (s *Interpreter) eval(n syntax.Expr) value {
 		s.comprehend(n, func(element syntax.Expr) { items = append(items, s.eval(element)) })
 		return s.sequence(listKind, items)
 	case *syntax.Slice:
-		return ops.Slice{Start: s.bound(n.Low), Stop: s.bound(n.High), Step: s.bound(n.Step)}
+		return s.slice(n)
 	case *syntax.Unary:
 		return s.unary(n.Span, n.Sign, s.eval(n.Operand))
 	case *syntax.Chain:
@@ -182,24 +182,6 @@ func (s *Interpreter) pieces(p ops.Pieces) *sequence {
 	return s.sequence(tupleKind, items)
 }
 
-func (s *Interpreter) bound(n syntax.Expr) *int64 {
-	if n == nil {
-		return nil
-	}
-	return sliceBound(argument{s.eval(n), n.Where()})
-}
-
-func sliceBound(a argument) *int64 {
-	if a.value == (none{}) {
-		return nil
-	}
-	whole, ok := asInt(a.value)
-	if !ok {
-		a.Fail("A slice takes integers, not "+describe(a.value)+".", "Divide with // rather than /.")
-	}
-	return &whole
-}
-
 // postfix evaluates an atom and its attributes, calls and indices.
 //
 // A step shows its receiver only while that is a plain name, so that a long chain is not repeated in each.
@@ -265,6 +247,7 @@ func (s *Interpreter) index(at span, v value, n *syntax.Index, subscript value) 
 		name, _ := subscript.(string)
 		return v.get(n.Span, name)
 	case *sequence:
+		refuseLooseSlice(subscript)
 		slice, ok := subscript.(ops.Slice)
 		if !ok {
 			return v.items[s.position(n.Span, v, subscript)]
@@ -311,6 +294,7 @@ func (s *Interpreter) subscripts(o *object, v value) []ops.Subscript {
 		if u, ok := item.(*unknown); ok {
 			item = u.asIndex()
 		}
+		refuseLooseSlice(item)
 		switch item := plainKnown(item).(type) {
 		case int64, ops.Slice, ops.Ellipsis:
 			subscripts[i] = item
@@ -332,9 +316,4 @@ func (s *Interpreter) subscripts(o *object, v value) []ops.Subscript {
 		}
 	}
 	return subscripts
-}
-
-func isSlice(v value) bool {
-	_, ok := v.(ops.Slice)
-	return ok
 }

@@ -71,6 +71,7 @@ def to_4tuple(value): return to_ntuple(4)(value)
 // hiddenBuiltins are for the hidden code alone.
 var hiddenBuiltins = map[string]*builtin{
 	"__unsettled__": {fn, "(of)", func(c *call) any { return isUnsettled(c.arg("of").value) }},
+	"__bounds__":    {fn, "(of)", boundsOf},
 	// __new__ makes an instance without running its constructor.
 	"__new__": {fn, "(of)", func(c *call) any {
 		if of, ok := c.arg("of").value.(*class); ok {

@@ -13,4 +13,13 @@ def meshgrid(*xi, copy=True, sparse=False, indexing='xy'):
     grids = [np.asarray(x).reshape([-1 if axis == (1 - k if swaps and k < 2 else k) else 1 for axis in range(len(xi))]) for k, x in enumerate(xi)]
     grids = grids if sparse else np.broadcast_arrays(*grids)
     return tuple([grid.copy() if copy else grid for grid in grids])
+def grid_points(part):
+    start, stop, step = __bounds__(part)
+    if isinstance(step, complex): return np.linspace(start or 0, stop, int(step.imag))
+    return np.arange(start or 0, stop, step or 1)
+class DenseGrid:
+    def __getitem__(self, parts):
+        if not isinstance(parts, tuple): return grid_points(parts)
+        return np.array(list(meshgrid(*map(grid_points, parts), indexing='ij', copy=False)))
+mgrid = DenseGrid()
 `

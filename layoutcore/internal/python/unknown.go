@@ -273,6 +273,8 @@ func (s *Interpreter) unknownItem(at span, u *unknown, n *syntax.Index, subscrip
 		return u.part(at, "."+key)
 	case u.foreign != "": // a kernel's grid, or a generic type
 		return u
+	case slicesLabels(subscript):
+		return u.part(at, "[]")
 	case isPosition && !takesGiven && (u.like != nil || !u.isTensor()):
 		position, _ := asInt(subscript)
 		return u.part(at, "["+strconv.FormatInt(position, 10)+"]")

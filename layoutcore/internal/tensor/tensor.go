@@ -58,7 +58,7 @@ func (t Tensor) PackedCopy() string {
 	switch {
 	case t.Library == Torch:
 		return "x.contiguous()"
-	case t.Device.Type == dlpack.CUDA:
+	case !t.Device.Type.HostAccessible():
 		return "cupy.ascontiguousarray(x)"
 	}
 	return "np.ascontiguousarray(x)"
