@@ -16,6 +16,8 @@ type factor struct {
 	// name is empty until the code assigns the size to something.
 	name  string
 	value int64
+	// remark is what a comment calls it, which serves while it has no name.
+	remark string
 	// whole and divisor are set on a quotient, such as C // heads.
 	whole, divisor *size
 	// guessed is set if it depends on a stand-in, and key if it is itself a stand-in tensor's extent.
@@ -169,6 +171,8 @@ func (f *factor) label(depth int) string {
 	switch {
 	case f.name != "":
 		return f.name
+	case f.remark != "":
+		return f.remark
 	case f.literal:
 		return strconv.FormatInt(f.value, 10)
 	case f.whole == nil || depth == deepest || len(f.divisor.factors) > 1:

@@ -48,6 +48,8 @@ type fit struct {
 	refusedForLayout bool
 	// toPin holds the extents that turned out to have a name which the user set.
 	toPin map[string]int64
+	// followedComment is set if a stand-in took its shape from one.
+	followedComment bool
 	// wantedRank is set if it failed to unpack a shape into that many names.
 	wantedRank int64
 }
@@ -123,6 +125,10 @@ func Solve(start StandIns, budget *layoutcore.Budget, run func(*Interpreter) err
 		return first.Interpreter, first.err
 	}
 	best, spent := search(first, func(choices StandIns) attempt { return try(choices, true) })
+	if best.failed() && best.followedComment { // A comment may be stale, or its names may not mean one size.
+		start.ignoresComments = true
+		return Solve(start, budget, run)
+	}
 	if best.Interpreter != first.Interpreter {
 		best = try(best.StandIns, false)
 	}

@@ -18,6 +18,8 @@ type StandIns struct {
 	// Library is that of a tensor whose use does not show one.
 	Library tensor.Library
 
+	// ignoresComments is set once the shapes that they state have been tried, and did not suit the code.
+	ignoresComments bool
 	// pinned holds the extents that Given sets under another name, as B in B, T = x.shape.
 	pinned map[string]int64
 	// The rest are what Solve has chosen in place of the defaults, by each unknown's path.
@@ -298,7 +300,10 @@ func (s *Interpreter) standInTensor(u *unknown, library tensor.Library, sizes []
 		o.DType = ops.DTypeNamed("float32")
 	}
 	o.Format = ops.C
+	commented := s.commentedSizes(u)
 	switch rank, ranked := s.StandIns.ranks[u.path]; {
+	case commented != nil:
+		sizes = commented
 	case u.ordered != nil && !ranked:
 		sizes, o.DType, o.Format = u.ordered.sizes, cmp.Or(u.ordered.dtype, o.DType), u.ordered.format
 	case ranked:
@@ -313,6 +318,9 @@ func (s *Interpreter) standInTensor(u *unknown, library tensor.Library, sizes []
 		shape[axis] = extent.value
 	}
 	made := &object{Array: ops.Empty(shape, o).Because("A stand-in for `%s`, taken to be contiguous.", u.path), name: u.path, axes: axesOf(sizes)}
+	if commented != nil {
+		made.Array = made.Because("A stand-in for `%s`, shaped after its comment and taken to be contiguous.", u.path)
+	}
 	s.meet(standIn{key: u.path, kind: aTensor, value: int64(len(shape)), shape: shape, of: u})
 	outer, outerSite := s.frame, s.site
 	s.source, s.silent, s.site = u.source, false, site{span: u.at}

@@ -1,0 +1,176 @@
+package python
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/stridescope/stridescope/layoutcore"
+	"github.com/stridescope/stridescope/layoutcore/internal/token"
+)
+
+// Model code tends to give its inputs' shapes in comments and docstrings, as in "x: (B, C, H, W)". A stand-in starts from that.
+
+// commentedSizes returns the shape that a comment gives an input, or nil. Solve may still change it, since comments go stale.
+func (s *Interpreter) commentedSizes(u *unknown) (sizes []*size) {
+	if u.like != nil || u.source.hidden || s.StandIns.ignoresComments {
+		return nil
+	}
+	extents := u.source.commentedShape(u.path, u.at.Start)
+	if rank, ranked := s.StandIns.ranks[u.path]; ranked && int(rank) != len(extents) {
+		return nil
+	}
+	for axis, extent := range extents {
+		s.followedComment = true
+		sizes = append(sizes, s.commentedExtent(u, axis, extent))
+	}
+	return sizes
+}
+
+// commentedExtent takes a number, a name, or "" for anything longer. Extents with one name start out equal,
+// and a name that the code has used without defining it is that very size.
+func (s *Interpreter) commentedExtent(u *unknown, axis int, written string) *size {
+	if written == "" {
+		return s.standInExtent(u, axis, s.small(ExtentSymbol(u.path, axis)))
+	}
+	if number, err := strconv.ParseInt(written, 10, 64); err == nil {
+		return s.standInExtent(u, axis, min(max(number, 1), largestStandIn))
+	}
+	if same, isUsed := s.undefined.values[written].(*unknown); isUsed && same != u && same.asTensor == nil {
+		return same.number()
+	}
+	extent := s.standInExtent(u, axis, s.chosen(written, s.small(written)))
+	extent.factors[0].remark = written
+	return extent
+}
+
+// comments holds the shapes that a source states for its inputs.
+type comments struct {
+	// heads holds where each def starts.
+	heads  []int
+	shapes map[commented][]string
+}
+
+// commented is a name, in the code that follows so many defs.
+type commented struct {
+	heads int
+	name  string
+}
+
+// commentedShape gives the extents that are stated for a name in the function around a byte, or nil.
+func (source *Source) commentedShape(name string, offset int) []string {
+	if source.comments == nil {
+		source.comments = readComments(source.Text)
+	}
+	heads, _ := slices.BinarySearch(source.comments.heads, offset+1)
+	return source.comments.shapes[commented{heads, name}]
+}
+
+// readComments keeps the first shape that is stated for each name. Once the code assigns to a name, a comment is on that new value.
+func readComments(text string) *comments {
+	read := &comments{shapes: map[commented][]string{}}
+	settle := func(name string, extents []string) {
+		key := commented{len(read.heads), name}
+		if _, isSettled := read.shapes[key]; !isSettled {
+			read.shapes[key] = extents
+		}
+	}
+	offset, inDocstring := 0, false
+	for line := range strings.Lines(text) {
+		quotes := strings.Count(line, `"""`) + strings.Count(line, "'''")
+		code, remark, _ := strings.Cut(line, "#")
+		if inDocstring || quotes > 0 {
+			code, remark = "", line
+		}
+		if token.Next(code, 0).Text == "def" {
+			read.heads = append(read.heads, offset)
+		}
+		for _, name := range assignedNames(code) {
+			settle(name, nil)
+		}
+		if name, extents := statedShape(token.Scan(remark)); extents != nil {
+			settle(name, extents)
+		}
+		offset += len(line)
+		inDocstring = inDocstring != (quotes%2 == 1)
+	}
+	return read
+}
+
+// assignedNames lists the a and b of a line such as "a, b = f(x)".
+func assignedNames(code string) []string {
+	targets, _, assigns := strings.Cut(code, " = ")
+	if !assigns || strings.ContainsAny(targets, "(:") {
+		return nil
+	}
+	return strings.Fields(strings.ReplaceAll(targets, ",", " "))
+}
+
+// statedShape reads a line that starts with a name and has one list of extents, right after the name or after a word such as "shape".
+func statedShape(tokens []token.Token) (name string, extents []string) {
+	first := slices.IndexFunc(tokens, func(t token.Token) bool { return t.Kind == token.Word && t.Text != "param" })
+	if first < 0 {
+		return "", nil
+	}
+	introduced := true
+	for at := first + 1; at < len(tokens); at++ {
+		switch t := tokens[at]; {
+		case t.Kind == token.Word:
+			introduced = slices.Contains([]string{"shape", "size", "is"}, t.Text) || introduced && t.Text == "of"
+		case t.Text == ">": // An arrow leads to a result.
+			return "", nil
+		case introduced && (t.Text == "(" || t.Text == "["):
+			listed := listedExtents(tokens[at+1:])
+			if listed != nil && extents != nil { // It allows either.
+				return "", nil
+			}
+			if listed != nil {
+				extents = listed
+			}
+		}
+	}
+	return tokens[first].Text, extents
+}
+
+// listedExtents reads "B, 3, H * W)" as B, 3 and "". It is nil for fewer than two, and for what is no list of sizes.
+func listedExtents(tokens []token.Token) (extents []string) {
+	const longestExtent = 7
+	start := 0
+	for at, t := range tokens {
+		switch {
+		case at-start > longestExtent, len(extents) == layoutcore.MaxRank:
+			return nil
+		case t.Text == "," || t.Text == ")" || t.Text == "]":
+			written, isExtent := writtenExtent(tokens[start:at])
+			if !isExtent {
+				return nil
+			}
+			extents, start = append(extents, written), at+1
+			if t.Text != "," && len(extents) > 1 {
+				return extents
+			}
+			if t.Text != "," {
+				return nil
+			}
+		}
+	}
+	return nil
+}
+
+// writtenExtent reads names and numbers with an operator between each two. It spells only a lone one.
+func writtenExtent(tokens []token.Token) (written string, isExtent bool) {
+	wantsOperand := true
+	for _, t := range tokens {
+		isOperand := t.Kind == token.Word || t.Kind == token.Number
+		isOperator := t.Kind == token.Sign && strings.Contains("*+-/", t.Text)
+		isType := slices.Contains([]string{"optional", "Optional", "Tensor", "ndarray", "int", "float"}, t.Text)
+		if isType || isOperand != wantsOperand && t.Text != "/" || !isOperand && !isOperator {
+			return "", false
+		}
+		wantsOperand = isOperator
+	}
+	if len(tokens) == 1 {
+		written = tokens[0].Text
+	}
+	return written, !wantsOperand
+}
