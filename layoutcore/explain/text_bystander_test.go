@@ -68,3 +68,15 @@ func TestALinkKeepsWhatTheSummaryRestsOn(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAStepThatReadsMemoryIsASuspect(t *testing.T) {
+	const script = "import lib, torch\nx = torch.ones(4, 6, device='cuda')[:, ::2]\n"
+	checkSummariesLack(t, map[string]string{
+		script + "assert lib.f(torch.ones_like(x))":                  "ones_like(x)\" on line 3 is handed",
+		script + "y = lib.load()\nprint((x == y).all())":             "is handed",
+		script + "y = lib.load()\nprint(x.transpose(0, 1).sum(), y)": "transpose(0, 1)\" on line 3 is handed",
+	})
+	checkSummaries(t, map[string]string{
+		script + "print(torch.ones(2, 4, device='cuda') @ x)": `@ x" on line 3 is handed`,
+	})
+}

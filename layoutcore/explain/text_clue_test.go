@@ -217,3 +217,48 @@ func TestAPrintIsCheckedAgainstTheMultipleThatAnErrorNames(t *testing.T) {
 		bytes + "torch.Size([5, 12]) (12, 1) torch.float64":           "probably about another tensor",
 	})
 }
+
+func TestAnErrorIsFoundInACommentOrACutTraceback(t *testing.T) {
+	const script = "import lib\na = np.zeros((4, 3)).T\n"
+	checkSummaries(t, map[string]string{
+		script + "lib.send(a)  # ValueError: the rows must be contiguous in C order":                       "Refused by C order",
+		script + "lib.send(a)\n# -> ValueError: the array must be contiguous":                              "Refused by C order",
+		script + "lib.send(a)\nFile \"lib.py\", line 3, in send\n  raise ValueError('must be contiguous')": "Refused by C order",
+	})
+	checkSummariesLack(t, map[string]string{
+		"y = x.t().contiguous()  # RuntimeError: input must be contiguous": "Going by its words",
+	})
+}
+
+func TestAScriptRunsPastWhatIsNoArray(t *testing.T) {
+	const ending = "\nlib.send(np.zeros((4, 3)).T)"
+	for _, script := range []string{
+		"import lib\ndf = lib.frame(np.ones(3))\ny = df.loc['a':'c']",
+		"import lib\ndf = lib.frame(np.ones(3))\ny = df[['a', 'b']]",
+		"import lib\nd = lib.batch(np.ones(3)).T\ny = d['a']",
+		"import lib\ny = np.frombuffer(b'0123', 'u2')",
+		"<lib.Format yuv420p, 1294x964>\nimport lib",
+	} {
+		report := Explain(Request{Text: script + ending})
+		if !strings.Contains(report.Summary, "It is column-major") || len(report.Notes) > 0 && strings.Contains(report.Notes[0], "could not be followed") {
+			t.Errorf("%q gives %q (%v, %v)", script, report.Summary, report.Error, report.Notes)
+		}
+	}
+	if report := Explain(Request{Text: "np.zeros(4)[:4 / 2]"}); report.Error == nil || !strings.Contains(report.Error.Message, "A slice takes integers") {
+		t.Errorf("a float in a slice gives %q (%v)", report.Summary, report.Error)
+	}
+}
+
+func TestMoreCallsThatAreNotFollowed(t *testing.T) {
+	checkSummaries(t, map[string]string{
+		"import lib\nlib.table(np.zeros(4, 'u1,u2'))":                                                  `record of 3 bytes, so it has gaps. The field "f1" is also off`,
+		"import numpy as np\n#pythran export f(float[])\ndef f(x):\n    return x\nf(np.ones(6)[::-1])": "It has a negative stride",
+	})
+}
+
+func TestAPrintTakesItsDTypeFromTheCodeAboveIt(t *testing.T) {
+	report := Explain(Request{Text: ">>> a = np.empty((5, 1, 2), dtype=np.int16)\n>>> a.shape\n(5, 1, 2)\n>>> a.strides\n(4, 999, 2)"})
+	if report.Layout == nil || report.Layout.DType().String() != "int16" || !report.Layout.CContiguous() {
+		t.Errorf("got %q (%v)", report.Summary, report.Error)
+	}
+}

@@ -43,7 +43,7 @@ func TestABugReportLeadsWithItsSuspect(t *testing.T) {
 	const script = "import lib\na = np.zeros((4, 3)).T\n"
 	for text, want := range map[string]string{
 		script + "b = lib.send(a)\nprint(a[0, 0])":                                   `"lib.send(a)" on line 3 is handed a tensor that is not C-contiguous, with shape (3, 4) and byte strides (8, 24).`,
-		script + "b = lib.send(a.copy())\nprint(a[0, 0])":                            "A single element",
+		script + "b = lib.send(a.copy())\nprint(a[0, 0])":                            "The code ends on a single value",
 		"a = np.zeros((4, 3))\nprint a.T":                                            "Column-major",
 		"a = np.zeros((4, 3))\n%timeit a.T":                                          "Column-major",
 		script + "print(a)\n[[0. 0.]\n [0. -1.]]\n0  1.5  2.5":                       "Column-major",

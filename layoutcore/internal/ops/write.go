@@ -219,7 +219,7 @@ func (a Array) checkWritable() {
 	case a.Memory.scalar:
 		unmodelled("Writing to a NumPy scalar or a view of one", "Make it an array with np.array first.")
 	case a.ReadOnly && !a.IsTorch():
-		Refuse("The array is read-only, as NumPy's broadcasts, diagonals and sliding windows are. Write to its `.copy()`.")
+		Refuse("The array is read-only, as NumPy's broadcasts, diagonals and sliding windows are, and files mapped for reading. Write to its `.copy()`.")
 	case a.Grad && a.Memory.leaf:
 		Refuse("A leaf tensor that requires a gradient cannot be changed in place, nor can a view of it.")
 	case a.Grad:

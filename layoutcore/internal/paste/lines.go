@@ -149,6 +149,8 @@ func (s *scanner) isProse(number int) bool {
 		return true
 	case s.isRule(line.span), s.isRowOfValues(line.span):
 		return true
+	case t.Text == "<" && s.word(line.end-1) == ">": // an object's repr
+		return true
 	case t.Kind != token.Word || c.atLineEnd():
 		return false
 	case slices.Contains(statements, t.Text), c.is("if"):

@@ -52,7 +52,10 @@ func (d *document) findMessages() {
 	if d.messages == nil {
 		d.messages = d.bareMessage()
 	}
-	d.messages = append(d.complaints(hasTraceback || d.hasFrame()), d.messages...)
+	if d.messages == nil {
+		d.messages = d.quotedMessages()
+	}
+	d.messages = append(d.complaints(hasTraceback || slices.ContainsFunc(d.lines, d.isFrameLine)), d.messages...)
 }
 
 var (
@@ -105,9 +108,9 @@ func (d *document) complaints(hasCrashed bool) (found []message) {
 	return found
 }
 
-// hasFrame reports whether some line opens as a frame of Python's traceback does.
-func (d *document) hasFrame() bool {
-	return slices.ContainsFunc(d.lines, func(l line) bool { return d.word(l.first) == "file" && d.word(l.first+1) == `"` })
+// isFrameLine reports whether a line opens as a frame of Python's traceback does.
+func (d *document) isFrameLine(l line) bool {
+	return d.word(l.first) == "file" && d.word(l.first+1) == `"`
 }
 
 // isNamedCall reports whether a line opens as "resize():" does, which is how C++ libraries sign a message.

@@ -56,7 +56,7 @@ const (
 var (
 	wantsCOrder  = cause{Consumer: "c-order", Example: transposed, Meaning: "C order. " + causesOfGaps + " " + packedCopy}
 	wantsPacking = cause{Example: stepped, anyOrder: true, Meaning: "memory that is packed in some order; the words do not settle which. " + causesOfGaps +
-		" The usual fix is a copy in the order that it wants, as `np.ascontiguousarray(x)` and `np.asfortranarray(x)` make."}
+		" The usual fix is a copy in the order that it wants, as `x.contiguous()`, `np.ascontiguousarray(x)` and `np.asfortranarray(x)` make."}
 	wantsOtherStrides = cause{Example: stepped, Meaning: "other strides than the tensor has; the words do not say which. " + causesOfGaps + " " + packedCopy}
 	wantsLastAxis     = cause{
 		Consumer: "last-axis", Example: transposed,
@@ -102,8 +102,8 @@ var needs = []need{
 		cues: []vocabulary{{
 			"tensors share*", "arrays share*", "shared tensors", "shares memory", "shares storage", "share memory with", "not share memory",
 			"share storage", "share the same memory", "share the same storage", "sharing memory", "sharing storage",
-			"memory overlap*", "overlapping memory", "overlap in memory", "buffers overlap", "tensors overlap", "arrays overlap",
-		}, {"tensor*", "*array*", "input*", "output*", "weight*", "param*", "operand*", "buffers"}},
+			"memory overlap*", "overlapping memory", "overlap in memory", "buffers overlap", "tensors overlap", "arrays overlap", "same buffer twice",
+		}, {"tensor*", "*array*", "input*", "output*", "weight*", "param*", "operand*", "buffers", "donat*"}},
 	},
 	{
 		cause: cause{

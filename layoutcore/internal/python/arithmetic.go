@@ -356,6 +356,7 @@ func (s *Interpreter) onTensors(at span, sign string, lead *object, left, right 
 	s.enter(at, lead, span{})
 	s.site.function = map[string]string{"@": "@"}[sign]
 	s.site.other, _ = right.(*object)
+	s.site.positional = []argument{{right, at}}
 	if sign == "@" {
 		return s.made(ops.MatMul(s.operand(lead, left), s.operand(lead, right)))
 	}

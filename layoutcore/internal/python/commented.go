@@ -44,11 +44,13 @@ func (s *Interpreter) commentedExtent(u *unknown, axis int, written string) *siz
 	return extent
 }
 
-// comments holds the shapes that a source states for its inputs.
+// comments holds what the comments of a source say about its code.
 type comments struct {
 	// heads holds where each def starts.
 	heads  []int
 	shapes map[commented][]string
+	// exported are the functions that a comment hands to Pythran.
+	exported []string
 }
 
 // commented is a name, in the code that follows so many defs.
@@ -59,11 +61,19 @@ type commented struct {
 
 // commentedShape gives the extents that are stated for a name in the function around a byte, or nil.
 func (source *Source) commentedShape(name string, offset int) []string {
-	if source.comments == nil {
-		source.comments = readComments(source.Text)
+	heads, _ := slices.BinarySearch(source.comments().heads, offset+1)
+	return source.comments().shapes[commented{heads, name}]
+}
+
+func (source *Source) exportsToPythran(function string) bool {
+	return !source.hidden && slices.Contains(source.comments().exported, function)
+}
+
+func (source *Source) comments() *comments {
+	if source.remarks == nil {
+		source.remarks = readComments(source.Text)
 	}
-	heads, _ := slices.BinarySearch(source.comments.heads, offset+1)
-	return source.comments.shapes[commented{heads, name}]
+	return source.remarks
 }
 
 // readComments keeps the first shape that is stated for each name. Once the code assigns to a name, a comment is on that new value.
@@ -90,6 +100,9 @@ func readComments(text string) *comments {
 		}
 		if name, extents := statedShape(token.Scan(remark)); extents != nil {
 			settle(name, extents)
+		}
+		if export, found := strings.CutPrefix(strings.TrimSpace(remark), "pythran export "); found {
+			read.exported = append(read.exported, token.Next(export, 0).Text)
 		}
 		offset += len(line)
 		inDocstring = inDocstring != (quotes%2 == 1)

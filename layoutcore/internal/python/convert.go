@@ -138,6 +138,9 @@ func ndarray(c *call) any {
 }
 
 func (c *call) buffer() *object {
+	if c.arg("buffer").value == (opaque{}) {
+		c.arg("buffer").Fail("A buffer whose size is not known is not supported.", "Write bytes(24) for one of 24 bytes.")
+	}
 	buffer := c.foreign("buffer")
 	if buffer.IsTorch() {
 		c.arg("buffer").Fail("A PyTorch tensor is no buffer.", "Convert it with .numpy().")

@@ -226,6 +226,10 @@ func isAttribute(n syntax.Trailer) bool {
 func (s *Interpreter) index(at span, v value, n *syntax.Index, subscript value) value {
 	switch v := v.(type) {
 	case *object:
+		if hasLabels(subscript) && v.Fields == nil && s.standsIn(v) { // So it was no tensor after all, but a table or a dict of them.
+			s.skip(at, "An index with labels is not followed.")
+			return s.newUnknown(at, s.source.excerpt(at))
+		}
 		s.enter(at, v, span{Start: at.Start, End: n.Start})
 		if name, ok := subscript.(string); ok {
 			return s.made(v.Field(name))

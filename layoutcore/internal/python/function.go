@@ -74,6 +74,9 @@ func (s *Interpreter) newClosure(n *syntax.Function) *closure {
 func (s *Interpreter) define(n *syntax.Function) {
 	f := s.newClosure(n)
 	var defined value = f
+	if s.source.exportsToPythran(n.Name) {
+		defined = s.compiled(f, "kernel")
+	}
 	for _, decorator := range slices.Backward(n.Decorators) {
 		written := s.source.excerpt(decorator.Where())
 		name, _, _ := strings.Cut(written, "(")

@@ -59,16 +59,20 @@ func isSlice(v value) bool {
 	return ok
 }
 
-// slicesLabels reports whether an index has a slice between strings, as one of a table's rows or columns does.
-func slicesLabels(subscript value) bool {
-	if q, ok := subscript.(*sequence); ok {
-		return slices.ContainsFunc(q.items, slicesLabels)
+// hasLabels reports whether an index has strings, alone, in a list or in a slice, as one of a table's rows or columns does.
+func hasLabels(subscript value) bool {
+	var parts []value
+	switch subscript := subscript.(type) {
+	case string:
+		return true
+	case *sequence:
+		parts = subscript.items
+	case *looseSlice:
+		for _, bound := range subscript.bounds {
+			parts = append(parts, bound.value)
+		}
 	}
-	loose, ok := subscript.(*looseSlice)
-	return ok && slices.ContainsFunc(loose.bounds, func(bound argument) bool {
-		_, isLabel := bound.value.(string)
-		return isLabel
-	})
+	return slices.ContainsFunc(parts, func(part value) bool { return !isSequence(part) && hasLabels(part) })
 }
 
 // boundsOf gives the start, the stop and the step of a slice of either kind.

@@ -330,6 +330,13 @@ func (s *Interpreter) standInTensor(u *unknown, library tensor.Library, sizes []
 	return made
 }
 
+// standsIn reports whether a tensor lies in a stand-in's buffer.
+func (s *Interpreter) standsIn(o *object) bool {
+	return slices.ContainsFunc(s.met, func(met standIn) bool {
+		return met.kind == aTensor && met.of.asTensor != nil && met.of.asTensor.Memory == o.Memory
+	})
+}
+
 // hasInvented reports whether an axis is that of an input's stand-in, which the code does not name and Solve made to fit.
 func (s *Interpreter) hasInvented(axes []axis) bool {
 	return slices.ContainsFunc(s.met, func(met standIn) bool {

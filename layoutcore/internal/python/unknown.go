@@ -273,7 +273,7 @@ func (s *Interpreter) unknownItem(at span, u *unknown, n *syntax.Index, subscrip
 		return u.part(at, "."+key)
 	case u.foreign != "": // a kernel's grid, or a generic type
 		return u
-	case slicesLabels(subscript):
+	case hasLabels(subscript):
 		return u.part(at, "[]")
 	case isPosition && !takesGiven && (u.like != nil || !u.isTensor()):
 		position, _ := asInt(subscript)

@@ -68,9 +68,12 @@ func knownDType(name string) layoutcore.DType {
 	return dtype
 }
 
-// guessDType returns the default, unless the text rules it out: by an item size, by
+// guessDType returns the code's dtype or the default, unless the text rules it out: by an item size, by
 // byte strides that it does not divide, or by flags that only another size gives.
-func guessDType(d draft, l paste.Layout) layoutcore.DType {
+func (r *reader) guessDType(d draft, l paste.Layout) layoutcore.DType {
+	if made, err := layoutcore.ParseDType(r.dtypeInCode); err == nil && (l.ItemSize == 0 || l.ItemSize == made.Size()) && d.stepsByWhole(made) {
+		return made
+	}
 	for _, name := range usualDTypes {
 		d.dtype = knownDType(name)
 		if l.ItemSize > 0 || d.unit == tensor.Elements {
@@ -96,10 +99,22 @@ func guessDType(d draft, l paste.Layout) layoutcore.DType {
 	return knownDType(defaultDType)
 }
 
+// stepsByWhole reports whether each stride that is ever used could be a whole number of such items.
+func (d draft) stepsByWhole(dtype layoutcore.DType) bool {
+	for axis, stride := range d.strides {
+		if d.unit != tensor.Elements && axis < len(d.shape) && d.shape[axis] > 1 && stride%dtype.Size() != 0 {
+			return false
+		}
+	}
+	return true
+}
+
 func (r *reader) assumeDType(d draft, l paste.Layout) {
 	name, why := d.dtype.String(), "none was given"
 	others := slices.DeleteFunc(slices.Clone(offeredDTypes), func(other string) bool { return other == name })
 	switch packing := packingDType(d); {
+	case name == r.dtypeInCode:
+		why = "the print gives none, and the code makes a tensor of that shape with this one"
 	case l.ItemSize > 0:
 		why, others = "only its size, "+prose.Count(l.ItemSize, "byte")+", was given", nil
 		if integer, err := layoutcore.ParseDType("int" + strconv.FormatInt(8*min(l.ItemSize, 32), 10)); err == nil && l.ItemSize&(l.ItemSize-1) == 0 {

@@ -66,7 +66,7 @@ func (r *reader) settleUnitAndDType(d *draft, l paste.Layout) (why string, err e
 	}
 	guessed := cmp.Or(r.request.DType, l.DType) == ""
 	if guessed {
-		d.dtype = guessDType(*d, l)
+		d.dtype = r.guessDType(*d, l)
 	} else if d.dtype, d.recordFields, err = r.resolveDType(cmp.Or(r.request.DType, l.DType)); err != nil {
 		return "", err
 	}

@@ -51,8 +51,10 @@ func (r *reader) explainRun(p paste.Paste) {
 		r.Finding = prose.Sentences("The code that is followed does not make its last value, so that layout is not known.", trap, s.Leads(), ask, "Its stand-in:")
 	case p.Refusal == nil && p.HasMessage() && r.First.Layout.CContiguous():
 		r.Finding = prose.Sentences("No step that is followed explains the text's error.", trap, ask, rest)
+	case r.First.Layout.Rank() == 0 && len(r.Run.Skipped) > 0 && !script.IsModel(r.code):
+		r.Finding = prose.Sentences("The code ends on a single value, and no step that is followed points to a layout.", trap, ask, rest)
 	case trap != "":
-		r.Finding = trap + " The code's last value:"
+		r.Finding = prose.Sentences(trap, rest)
 	case strings.Contains(r.code, ".stride") && !script.IsModel(r.code):
 		r.Finding = unusualUnitStrides(r.First)
 	}

@@ -84,6 +84,7 @@ func (r *reader) tryCode(p paste.Paste) (done bool, err error) {
 		return printed < 0 && p.Refusal == nil && !onlyTail && !isLog, err
 	}
 	if printed >= 0 && !p.Code.Entire && !trial.arrivesAt(p.Layouts[printed]) {
+		r.dtypeInCode = trial.script(p).DTypeOf(p.Layouts[printed])
 		return false, nil
 	}
 	// A stand-in says less than a print does, and need not have the fault that an error is about.

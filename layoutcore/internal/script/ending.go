@@ -16,7 +16,8 @@ func (s *Script) OnlyPacked() string {
 		return step.HandsOver && step.Input != nil && s.owns(step.Input)
 	}
 	last := s.run.Step()
-	endsOutside := last.Result.Layout.Rank() == 0 && !s.owns(last.Result) || handsOwn(last) && IsProgram(s.code)
+	isLoneNumber := last.Result.Layout.Rank() == 0
+	endsOutside := isLoneNumber && !s.owns(last.Result) || (isLoneNumber || handsOwn(last)) && IsProgram(s.code)
 	if !endsOutside || !slices.ContainsFunc(s.run.Steps, handsOwn) || slices.ContainsFunc(s.run.Steps, isStrided) {
 		return ""
 	}
@@ -77,7 +78,7 @@ func (s *Script) lastStrided() (python.Step, bool) {
 }
 
 // bystanders are the words of calls that read no array's memory.
-var bystanders = []string{"append", "open", "read", "imread", "load", "loads", "loadtxt", "loadmat", "dict", "_like", "colorbar"}
+var bystanders = []string{"append", "open", "read", "imread", "load", "loads", "loadtxt", "loadmat", "dict", "_like", "colorbar", "random"}
 
 // Leads says what is known of code that ends on a stand-in: a step that gives a strided tensor whatever it is given, and the calls that get the stand-ins.
 func (s *Script) Leads() string {

@@ -147,6 +147,23 @@ func (s *Script) swappedUse() string {
 	return ""
 }
 
+// recordUse names the first call that is not followed and is handed an array of records, or is "".
+func (s *Script) recordUse() string {
+	for _, step := range s.run.Steps {
+		if !step.HandsOver || len(step.Input.Fields) < 2 || isCheck(step.Code) {
+			continue
+		}
+		size := step.Input.Layout.ItemSize()
+		sentence := fmt.Sprintf("%s is handed an array of records. Each field is a view that steps over the whole record of %s, so it has gaps.", step.Place(), prose.Count(size, "byte"))
+		isUnaligned := func(f tensor.Field) bool { return f.Offset%f.DType.Alignment() != 0 || size%f.DType.Alignment() != 0 }
+		if at := slices.IndexFunc(step.Input.Fields, isUnaligned); at >= 0 {
+			sentence += " The field " + prose.Quote(step.Input.Fields[at].Name) + " is also off its alignment."
+		}
+		return sentence + " If the call takes the fields to be packed, hand it a copy of each."
+	}
+	return ""
+}
+
 // emptyUse names the first call that is not followed and is handed an empty tensor of the script's own, or is "".
 func (s *Script) emptyUse() string {
 	for _, step := range s.run.Steps {

@@ -99,6 +99,7 @@ var explanations = []func(*Script) string{
 	(*Script).emptyUse,
 	(*Script).repeatedTensor,
 	(*Script).swappedUse,
+	(*Script).recordUse,
 	(*Script).lostPadding,
 	(*Script).nearlyFreshUse,
 	(*Script).offsetOperand,
@@ -155,6 +156,17 @@ func (s *Script) Trap() string {
 func makesView(skipped python.Skip) bool {
 	callee, _, _ := strings.Cut(skipped.Code, "(")
 	return hasAny(callee, ".transpose", ".permute", ".swapaxes", ".moveaxis", ".broadcast_to")
+}
+
+// DTypeOf gives the dtype of the last tensor that the code made with a print's shape, or "".
+func (s *Script) DTypeOf(printed paste.Layout) string {
+	shape, _ := paste.Constants(printed.Shape)
+	for _, step := range slices.Backward(s.run.Steps) {
+		if t := step.Result; t != nil && s.owns(t) && slices.Equal(t.Layout.Shape(), shape) {
+			return t.Layout.DType().String()
+		}
+	}
+	return ""
 }
 
 // owns reports whether the code made a tensor itself, so that its layout rests on no stand-in.

@@ -102,7 +102,7 @@ func (s *Script) worthNaming() []python.Step {
 	isElsewhere := s.run.NeedsTensor || s.mentions(compilers...) || s.mentions("mps", "xpu") || s.paste.HasMessage()
 	if uses == nil && checks && (isElsewhere || s.mentions("cuda", "cupy")) {
 		uses = slices.DeleteFunc(s.outerSteps(), func(step python.Step) bool {
-			return step.Input == nil || step.Input.Layout.CContiguous() || !s.owns(step.Input) || !isElsewhere && (step.Kind != python.Copy || step.ForLayout)
+			return !readsMemory(step) || step.Input.Layout.CContiguous() || !s.owns(step.Input) || !isElsewhere && (step.Kind != python.Copy || step.ForLayout)
 		})
 	}
 	// A fragment's copies are the news about it, and a model's layers take any strides.
@@ -127,7 +127,14 @@ func (s *Script) copiesForLayout() bool {
 // usesValues reports whether a step computes with its input, or hands it to what may.
 func usesValues(step python.Step) bool {
 	computes := step.Kind == python.Copy && step.Move == nil && !step.ForLayout || step.Kind == python.Write && (step.Function != "" || step.Operand != nil)
-	return step.Input != nil && (computes || step.HandsOver && step.Consumer != "dlpack" && !hasAny(step.Reason, "contiguous"))
+	return readsMemory(step) && (computes || step.HandsOver && step.Consumer != "dlpack" && !hasAny(step.Reason, "contiguous"))
+}
+
+// readsMemory is false for a step that needs no element, as ones_like and transpose do not, and for an == that only looks at a result.
+func readsMemory(step python.Step) bool {
+	compares := step.Kind == python.Copy && step.Function == "" && strings.Contains(step.Code, "==")
+	movesAxes := step.Kind == python.View && !step.HandsOver && hasAny(step.Function, "transpose", "permute", "swapaxes")
+	return step.Input != nil && step.Kind != python.New && !movesAxes && !compares
 }
 
 // suspicion ranks a use: code that is not followed is the likeliest to be at fault, NumPy's own less so, and a check the least.
