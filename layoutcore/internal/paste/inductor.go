@@ -71,6 +71,9 @@ func (c *cursor) inductorArguments(mayOffset bool) (facts []fact) {
 		if !after.accept(",") {
 			break
 		}
+		if after.is("#") {
+			after.at = after.lines[after.lineOf(after.at)].end
+		}
 		first := after.at
 		f, ok := fact{}, false
 		if after.accept("device", "=") {

@@ -67,7 +67,8 @@ func (p Paste) Language() *Language {
 		return &juliaCode
 	}
 	isGo := strings.Contains(text, "package main") || strings.Count(text, " := ") > 1 && !parses(d.cleared)
-	if isGo || d.hasForeignStatements() && !d.hasPythonImport() {
+	isMLIR := strings.Contains(text, "func.func @")
+	if isGo || isMLIR || d.hasForeignStatements() && !d.hasPythonImport() {
 		return &otherCode
 	}
 	return nil

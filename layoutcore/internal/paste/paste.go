@@ -138,6 +138,7 @@ func Read(text string) (Paste, error) {
 	}
 	text = undressed(text)
 	p, err = readAroundBlocks(text, p, err)
+	p.Code.All = withoutEchoes(text, p.Code.All)
 	p.Code.IsCython = isCython(text)
 	return p, err
 }

@@ -107,7 +107,8 @@ var traps = []trap{
 			"a kernel that steps by 1 in x wants the shape (z, y, x). A transpose or a slice needs a contiguous copy, or its strides passed too.",
 	},
 	{
-		cues: []vocabulary{{"tl load", "tl store", "make block ptr"}},
+		cues:   []vocabulary{{"tl load", "tl store", "make block ptr"}},
+		unless: vocabulary{"in ptr0"}, // Inductor's kernels are generated for one layout.
 		rule: "a Triton kernel gets a pointer, and only the strides that it is passed. Every load and store must use them: one that leaves a stride out, or has a constant for it, is right only for that layout. " +
 			"Pass `x.contiguous()`, or all of its strides.",
 	},
@@ -180,7 +181,7 @@ var traps = []trap{
 	},
 	{
 		cues:   []vocabulary{{"pyarray data", "data ptr", "ctypes data", "data as", "ndpointer", "mutable data", "memcpy htod*", "execute async*", "execute v2", "torch2trt", "trtmodule", "bind input", "from blob", "buf ptr", "info ptr", "data pointer"}},
-		unless: vocabulary{"stride*", "ascontiguousarray", "contiguous", "c style", "getcontiguous"},
+		unless: vocabulary{"stride*", "ascontiguousarray", "contiguous", "c style", "getcontiguous", "untyped storage"},
 		rule: "a pointer carries no strides, so code that indexes it is right only for one layout, most often C order. " +
 			"A transpose or a slice keeps the old memory: pass `np.ascontiguousarray(x)` or `x.contiguous()`.",
 	},

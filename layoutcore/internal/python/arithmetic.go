@@ -282,7 +282,9 @@ func (s *Interpreter) equal(left, right value, depth int) (equal, known bool) {
 		if !ok {
 			return false, false
 		}
-		s.compare(a.of, b.of)
+		if !s.compare(a.of, b.of) {
+			return false, false
+		}
 		return a.of.Memory == b.of.Memory && a.address == b.address, !a.of.Layout.Empty() && !b.of.Layout.Empty()
 	case dtype:
 		b, ok := right.(dtype)
@@ -307,12 +309,18 @@ func (s *Interpreter) onEquality(left, right value) value {
 }
 
 // compare records a question about the memory of two tensors. It makes no new value.
-func (s *Interpreter) compare(first, second *object) {
+// It passes over two of which nothing can be known, and reports whether it can answer.
+func (s *Interpreter) compare(first, second *object) (isKnown bool) {
+	if s.maySecretlyShare(first, second) {
+		s.skip(s.site.span, "What a stand-in shares is not known.")
+		return false
+	}
 	s.needSteps(1)
 	s.enter(s.site.span, first, span{})
 	s.pairUp(first, second, false)
 	step := s.addStep(View, "Compares the memory of two tensors. Nothing is made or copied.", nil)
 	step.Result, s.latest = step.Input, first
+	return true
 }
 
 // operand converts a value that is combined with a tensor.

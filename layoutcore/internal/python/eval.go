@@ -226,7 +226,7 @@ func isAttribute(n syntax.Trailer) bool {
 func (s *Interpreter) index(at span, v value, n *syntax.Index, subscript value) value {
 	switch v := v.(type) {
 	case *object:
-		if hasLabels(subscript) && v.Fields == nil && s.standsIn(v) { // So it was no tensor after all, but a table or a dict of them.
+		if hasLabels(subscript) && v.Fields == nil && s.standInUnder(v) != nil { // So it was no tensor after all, but a table or a dict of them.
 			s.skip(at, "An index with labels is not followed.")
 			return s.newUnknown(at, s.source.excerpt(at))
 		}

@@ -90,8 +90,9 @@ var strideTricks = []builtin{
 
 func sharesMemory(c *call) any {
 	two, one := c.foreign("two"), c.foreign("one")
-	c.compare(one, two)
 	switch {
+	case !c.compare(one, two):
+		return opaque{}
 	case one.Memory != two.Memory || !one.Layout.Span().Meets(two.Layout.Span()):
 		return false
 	case c.has("max_work"):

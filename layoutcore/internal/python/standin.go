@@ -151,6 +151,9 @@ func (s *Interpreter) suggestedSizes(u *unknown, method string, positional []arg
 			items = append(items, given.value)
 		}
 	}
+	if method == "item" && len(items) == 0 {
+		return []*size{}
+	}
 	if !s.hasOpenShape(u) || len(items) > layoutcore.MaxRank {
 		return nil
 	}
@@ -330,11 +333,21 @@ func (s *Interpreter) standInTensor(u *unknown, library tensor.Library, sizes []
 	return made
 }
 
-// standsIn reports whether a tensor lies in a stand-in's buffer.
-func (s *Interpreter) standsIn(o *object) bool {
-	return slices.ContainsFunc(s.met, func(met standIn) bool {
-		return met.kind == aTensor && met.of.asTensor != nil && met.of.asTensor.Memory == o.Memory
-	})
+// standInUnder returns the unknown in whose stand-in's buffer a tensor lies, or nil.
+func (s *Interpreter) standInUnder(o *object) *unknown {
+	for _, met := range s.met {
+		if met.kind == aTensor && met.of.asTensor != nil && met.of.asTensor.Memory == o.Memory {
+			return met.of
+		}
+	}
+	return nil
+}
+
+// maySecretlyShare reports whether two buffers are apart only because one is a stand-in's. Two inputs may be views of each other, and so may a call's result and anything.
+func (s *Interpreter) maySecretlyShare(a, b *object) bool {
+	first, second := s.standInUnder(a), s.standInUnder(b)
+	isResult := func(u *unknown) bool { return u != nil && u.like != nil }
+	return a.Memory != b.Memory && (first != nil && second != nil || isResult(first) || isResult(second))
 }
 
 // hasInvented reports whether an axis is that of an input's stand-in, which the code does not name and Solve made to fit.

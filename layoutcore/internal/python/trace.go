@@ -80,6 +80,8 @@ type Step struct {
 	// Operand is the other tensor that an update in place reads, or that a function reads out of C order, if there is one.
 	Operand *State
 
+	// InFunction is set if it is inside a function, and not at the top level.
+	InFunction bool
 	// StandsIn is set if it makes a stand-in whose shape is a guess too.
 	StandsIn bool
 
@@ -190,7 +192,7 @@ func (s *Interpreter) addStep(kind Kind, reason string, axes []int) *Step {
 	s.Steps = append(s.Steps, Step{
 		Kind: kind, Field: source.Field, Code: source.excerpt(at), Start: at.Start, End: at.End, Line: source.line(at.Start),
 		Reason: reason, Axes: axes, Input: s.site.before, Pair: s.site.pair, Function: s.site.function,
-		operands: [2]*object{s.site.input, s.site.other}, inConstructor: s.constructing > 0,
+		operands: [2]*object{s.site.input, s.site.other}, inConstructor: s.constructing > 0, InFunction: s.function != nil && !s.source.hidden,
 	})
 	return &s.Steps[len(s.Steps)-1]
 }

@@ -26,7 +26,8 @@ func (s *Script) surprisingWrites() string {
 		if step.Kind != python.Write || storesBack {
 			continue
 		}
-		if len(step.Changed) > 1 && (shared == "" || !namesView && reachesOtherView(step)) && !s.isTyped {
+		isMeant := s.checksCompiled() && !reachesOtherView(step) // Eager code, which the script takes to be right, writes to its argument too.
+		if len(step.Changed) > 1 && !isMeant && (shared == "" || !namesView && reachesOtherView(step)) && !s.isTyped {
 			shared, namesView = describeSharedWrite(step), reachesOtherView(step)
 			if namesView && s.makers[s.roots[step.Result.Allocation]].IsForeign {
 				shared = "If its library makes views as NumPy does, " + shared + " If it does not change, that library copied instead."
@@ -110,7 +111,6 @@ func (s *Script) swapOfStandIn() string {
 
 // overlappingWrite names the first write that reads another part of its own buffer, or is "". PyTorch's own are hazards, and are said elsewhere.
 func (s *Script) overlappingWrite() string {
-	isCompiled := s.mentions("compile")
 	for i, step := range s.run.Steps {
 		if step.Kind != python.Write || !s.owns(step.Input) {
 			continue
@@ -119,27 +119,6 @@ func (s *Script) overlappingWrite() string {
 			return step.Place() + " reads memory that it also writes. NumPy copies the source first since 1.13; " +
 				"older releases and other libraries may read what they have just written. Copy the source to be safe."
 		}
-		if isCompiled && s.writesBack(step) {
-			return step.Place() + " writes a copy of a buffer's own elements back into it. If a compiler drops that copy, the two views may overlap, and the write reads what it has just written."
-		}
 	}
 	return ""
-}
-
-// writesBack reports whether a write's source was made from other elements of the buffer that it goes to.
-func (s *Script) writesBack(write python.Step) bool {
-	var source int
-	switch {
-	case write.Move != nil:
-		source = write.Move.FromAllocation
-	case write.Operand != nil:
-		source = write.Operand.Allocation
-	default:
-		return false
-	}
-	maker := s.makers[source]
-	if source == write.Input.Allocation || maker.Input == nil || maker.Input.Allocation != write.Input.Allocation {
-		return false
-	}
-	return !maker.Input.Layout.Equal(write.Input.Layout) || maker.Function == "flip" || maker.Function == "roll"
 }

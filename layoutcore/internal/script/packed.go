@@ -89,20 +89,6 @@ func (s *Script) offsetOperand() string {
 	return ""
 }
 
-// compiledOffset names, in compiled code that checks values, the first step on a view that starts past its buffer's start, or is "".
-func (s *Script) compiledOffset() string {
-	if !s.mentions("compile", "compiled") || !s.checksValues() {
-		return ""
-	}
-	for _, step := range s.run.Steps {
-		if step.Input != nil && s.owns(step.Input) && step.Input.Layout.Offset() > 0 && !isCheck(s.lineAround(step)) {
-			return fmt.Sprintf("%s works on a view that starts %s into its buffer. If only compiled code gets it wrong, that may have dropped the offset, or kept an earlier call's; `%s` has none.",
-				step.Place(), prose.Count(step.Input.Layout.Offset(), "byte"), plainCopy(step.Input))
-		}
-	}
-	return ""
-}
-
 // slicedStandIn names the first call that is not followed and is handed a slice of a stand-in, which its small sizes happen to leave contiguous, or is "".
 func (s *Script) slicedStandIn() string {
 	for _, step := range s.run.Steps {

@@ -14,15 +14,6 @@ import (
 
 // These findings rest on a rule of one operation or library.
 
-// compilation warns a script that asks about strides that those of compiled code are not foreseen.
-func (s *Script) compilation() string {
-	if !s.mentions("torch.compile(", "@torch.compile") || !s.mentions("stride", "strides", "strided", "is_contiguous", "triton") {
-		return ""
-	}
-	return "`torch.compile` is followed as if eager. The compiler may choose other strides for the tensors that it makes: run `" +
-		tensor.Torch.Print() + "` on the eager one and the compiled one, and paste both lines alone to compare them."
-}
-
 const inPlaceRule = "SciPy's BLAS and LAPACK wrappers work in place only on an array in Fortran order that has the routine's dtype: they copy any other, whatever `overwrite_` says."
 
 // overwriting explains a call to SciPy's linear algebra, which works in place on Fortran order alone.
@@ -114,7 +105,9 @@ func (s *Script) isResultOf(standIn *python.State, call python.Step) bool {
 
 // broadcastGradient warns a script that runs the backward pass of a sum through code that is not followed, or is "".
 func (s *Script) broadcastGradient() string {
-	isCall := func(step python.Step) bool { return step.HandsOver && !strings.Contains(step.Code, "backward") }
+	isCall := func(step python.Step) bool {
+		return step.HandsOver && !strings.Contains(step.Code, "backward") && !isCheck(step.Code)
+	}
 	if !s.mentions(".sum()") || !s.mentions(".backward()") || s.paste.Refusal == nil && !slices.ContainsFunc(s.run.Steps, isCall) {
 		return ""
 	}

@@ -105,6 +105,9 @@ func (s *Script) worthNaming() []python.Step {
 			return !readsMemory(step) || step.Input.Layout.CContiguous() || !s.owns(step.Input) || !isElsewhere && (step.Kind != python.Copy || step.ForLayout)
 		})
 	}
+	if s.checksCompiled() {
+		uses = slices.DeleteFunc(uses, isEager)
+	}
 	// A fragment's copies are the news about it, and a model's layers take any strides.
 	isFragment := s.run.NeedsTensor && !s.mentions("import ") && (s.copiesForLayout() || s.isModel) && s.paste.Refusal == nil
 	return slices.DeleteFunc(uses, func(step python.Step) bool {
@@ -127,7 +130,12 @@ func (s *Script) copiesForLayout() bool {
 // usesValues reports whether a step computes with its input, or hands it to what may.
 func usesValues(step python.Step) bool {
 	computes := step.Kind == python.Copy && step.Move == nil && !step.ForLayout || step.Kind == python.Write && (step.Function != "" || step.Operand != nil)
-	return readsMemory(step) && (computes || step.HandsOver && step.Consumer != "dlpack" && !hasAny(step.Reason, "contiguous"))
+	return readsMemory(step) && (computes || step.HandsOver && step.Consumer != "dlpack" && !hasAny(step.Reason, "contiguous") && !wantsIt(step))
+}
+
+// wantsIt reports whether a call asks for the very order that it is handed.
+func wantsIt(step python.Step) bool {
+	return hasAny(step.Reason, "_scaled_mm") && step.Input.Layout.FContiguous()
 }
 
 // readsMemory is false for a step that needs no element, as ones_like and transpose do not, and for an == that only looks at a result.
