@@ -244,9 +244,10 @@ func TestAScriptRunsPastWhatIsNoArray(t *testing.T) {
 			t.Errorf("%q gives %q (%v, %v)", script, report.Summary, report.Error, report.Notes)
 		}
 	}
-	if report := Explain(Request{Text: "np.zeros(4)[:4 / 2]"}); report.Error == nil || !strings.Contains(report.Error.Message, "A slice takes integers") {
-		t.Errorf("a float in a slice gives %q (%v)", report.Summary, report.Error)
-	}
+	checkSummaries(t, map[string]string{
+		"np.zeros(4)[:4 / 2]": "A slice takes integers",
+		"np.mgrid[3:]":        "needs a stop",
+	})
 }
 
 func TestMoreCallsThatAreNotFollowed(t *testing.T) {
@@ -261,4 +262,20 @@ func TestAPrintTakesItsDTypeFromTheCodeAboveIt(t *testing.T) {
 	if report.Layout == nil || report.Layout.DType().String() != "int16" || !report.Layout.CContiguous() {
 		t.Errorf("got %q (%v)", report.Summary, report.Error)
 	}
+}
+
+func TestAStandInIsLargeEnoughForASliceToLeaveGaps(t *testing.T) {
+	checkSummaries(t, map[string]string{
+		"img[::2]":                    "it has gaps",
+		"x[:, :3]":                    "it has gaps",
+		"x[..., :64]":                 "it has gaps",
+		"x[:, -5:]":                   "it has gaps",
+		"img[:100, :200]":             "it has gaps",
+		"img[top:bottom, left:right]": "it has gaps",
+		"img[y:y + h, x:x + w]":       "it has gaps",
+		"x[:5]":                       "C-contiguous (row-major",
+		"img[::-2]":                   "it has gaps",
+		"img[:, ::5]":                 "it has gaps",
+		"np.float32(img)[::4]":        "it has gaps",
+	})
 }

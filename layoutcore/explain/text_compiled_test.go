@@ -19,9 +19,14 @@ func TestCompiledCodeLeadsWithWhatACompilerMayChange(t *testing.T) {
 		compiledScript("y = x * 3", "x[0] = 5", "return y"):          `"x[0] = 5" on line 4 writes in place to memory that "x * 3" on line 3 reads`,
 		compiledScript("y = x * 3", "lib.scale_(x)", "return y"):     `"lib.scale_(x)" on line 4 writes in place`,
 		compiledScript("return torch.bucketize(x, x.view(-1)[2:])"):  "starts 8 bytes into its buffer",
-		compiledScript("return x + 1"):                               "a difference between the two is not reproduced here",
 		compiledScript("y = x * 3", "x[:, ::2].add_(1)", "return y"): "is handed a tensor that is not C-contiguous",
 	})
+}
+
+func TestTheValuesOfCompiledCodeAreSaidToBeEagers(t *testing.T) {
+	if notes := Explain(Request{Text: compiledScript("return x + 1")}).Notes; !strings.Contains(strings.Join(notes, " "), "the values here are eager's") {
+		t.Errorf("the notes are %q", notes)
+	}
 }
 
 func TestCompiledCodeIsNotBlamedForWhatIsEager(t *testing.T) {

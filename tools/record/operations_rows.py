@@ -338,6 +338,8 @@ BASICS = [
     basic("n", "broadcast_arrays", Draw.other, result="{}[1]"),
     basic("N", "concat concatenate", "[x, x]"),
     basic("N", "identity ndarray", "3"),
+    basic("n", "float32 uint8"),
+    basic("N", "float32", "[[1, 2], [3, 4]]"),
     basic("N", "frombuffer", "np.ones(3)"),
     basic("N", "memmap", lambda d: f"'/dev/zero', 'f4', {d.pick('r', 'c')!r}, 8, (2, 3), {d.pick('C', 'F')!r}"),
     basic("N", "zeros", "3, 'u1, f4'", result="{}['f1']"),

@@ -1,5 +1,7 @@
 package paste
 
+import "strings"
+
 // trap is a rule of some interface that people often break, with the words that show the interface in use.
 type trap struct {
 	// Each of cues must have a phrase in the text, and unless must have none. The first cue is named.
@@ -287,6 +289,9 @@ func (p Paste) Trap(wasRun bool) string {
 		cues := words.match(t.cues, t.unless)
 		fits := t.language == nil || t.language == language || t.language == &otherCode && language != nil
 		if cues == nil || !fits || d.lineOf(cues[0].first) != d.lineOf(cues[0].end-1) {
+			continue
+		}
+		if strings.Contains(d.spelling(cues[0]), "(") { // "save(file" is no save_file.
 			continue
 		}
 		isSetting := d.word(cues[0].end) == "=" // and so no use of the operation

@@ -297,7 +297,7 @@ func (c *call) dtype(a argument) dtype {
 	if !isText || c.isTorch() {
 		c.mistyped(a, "a dtype")
 	}
-	if strings.Contains(spelling, ",") {
+	if strings.Contains(spelling, ",") && !strings.Contains(spelling, "(") {
 		return c.recordType(argument{c.numberedFields(spelling), a.span})
 	}
 	parsed, err := layoutcore.NumPy.ParseDType(spelling)

@@ -14,7 +14,7 @@ import (
 
 // pythonBuiltins are the language's own functions, and the methods of a torch.Size and a storage.
 var pythonBuiltins = []builtin{
-	{fn, "print(*values, sep, end, flush)", func(c *call) any {
+	{fn, "print(*values, sep, end, file, flush)", func(c *call) any {
 		if !c.has("sep") {
 			c.show(c.site.span, c.rest("values"))
 		}

@@ -120,7 +120,7 @@ func (s *Interpreter) callValue(at span, callee value, positional []argument, ke
 		u.foreign = name
 		return s.callUnknown(at, u, positional, keywords)
 	case dtype:
-		return s.invoke(at, function{builtin: &scalarType, name: callee.Name(), receiver: callee}, withFirst(callee), keywords)
+		return s.invoke(at, function{builtin: &builtin{method, "scalar(dtype, of, /)", callDType}, name: callee.Name(), receiver: callee}, withFirst(callee), keywords)
 	case *closure:
 		return s.callClosure(at, callee, positional, keywords)
 	case boundMethod:

@@ -14,14 +14,23 @@ func (s *Interpreter) newScalar(n ops.Number, dtype layoutcore.DType) numpyScala
 	return numpyScalar{s.literalArray(n, ops.Options{Library: tensor.NumPy, DType: dtype}).AsScalar()}
 }
 
-// scalarType is a dtype when it is called, as in np.int64(4).
-var scalarType = builtin{method, "scalar(dtype, of, /)", func(c *call) any {
-	dtype := c.arg("dtype").value.(dtype)
-	if dtype.library != tensor.NumPy || !isNumber(c.arg("of").value) {
+// callDType is np.int64(4). Of an array or a list, it is asarray.
+func callDType(c *call) any {
+	dtype, of := c.arg("dtype").value.(dtype), c.arg("of").value
+	if u, ok := of.(*unknown); ok && u.isTensor() {
+		of = u.tensor(tensor.NumPy)
+	}
+	given, isTensor := of.(*object)
+	isArray := isTensor && given.Rank() > 0 || isSequence(of)
+	if dtype.library != tensor.NumPy || !isArray && !isNumber(of) {
 		c.site.Fail("Calling "+c.name+" on this is not supported.", "Write a number in NumPy's scalar type, or np.array(value, dtype).")
 	}
+	if isArray {
+		asArray := function{builtin: members()["numpy"]["asarray"], name: "asarray", library: tensor.NumPy}
+		return c.invoke(c.site.span, asArray, []argument{{of, c.arg("of").span}, c.arg("dtype")}, nil)
+	}
 	return c.newScalar(c.number("of"), dtype.DType)
-}}
+}
 
 func numpyProduct(c *call) any {
 	if q, ok := c.arg("of").value.(*sequence); ok && len(q.items) == 0 {

@@ -23,7 +23,9 @@ func (s *Interpreter) slice(n *syntax.Slice) value {
 	if slices.ContainsFunc(bounds, isLooseBound) {
 		return &looseSlice{bounds}
 	}
-	return ops.Slice{Start: sliceBound(bounds[0]), Stop: sliceBound(bounds[1]), Step: sliceBound(bounds[2])}
+	slice := ops.Slice{Start: sliceBound(bounds[0]), Stop: sliceBound(bounds[1]), Step: sliceBound(bounds[2])}
+	s.checkBounds(bounds[0].value, bounds[1].value)
+	return slice
 }
 
 func isLooseBound(a argument) bool {
@@ -93,6 +95,9 @@ func boundsOf(c *call) any {
 		}
 	default:
 		c.site.Fail("A grid is indexed with slices, not "+describe(slice)+".", "Write it as np.mgrid[0:4, 0:3].")
+	}
+	if bounds[1] == (none{}) {
+		c.site.Fail("A grid's slice needs a stop.", "Write it as np.mgrid[0:4, 0:3].")
 	}
 	return c.sequence(tupleKind, bounds)
 }

@@ -71,6 +71,8 @@ func (s *Interpreter) checkRoom(input *object, view ops.Array) {
 	case view.Layout.Empty() && !input.Layout.Empty() && s.site.function == "":
 		// Each axis that has room counts as progress, which is why that goes in steps of the largest rank.
 		s.noteMisfit(misfit{at: int64(slices.Index(view.Shape(), 0)), sizes: [2]int64{1, growth}, divides: true})
+	case s.site.function == "" && view.Rank() == input.Rank():
+		s.checkSteps(input, view)
 	}
 }
 
@@ -108,10 +110,12 @@ func (a attempt) progress() int64 {
 // Solve calls run with fresh interpreters until the stand-ins suit the code, and returns the best.
 func Solve(start StandIns, budget *layoutcore.Budget, run func(*Interpreter) error) (*Interpreter, error) {
 	programs, defaults := map[string]syntax.Block{}, map[string]int64{}
+	followedComment := false
 	try := func(choices StandIns, untraced bool) attempt {
 		for repeats := 0; ; repeats++ {
 			s := &Interpreter{StandIns: choices, Budget: budget, programs: programs, untraced: untraced, fit: fit{defaults: defaults}}
 			err := run(s)
+			followedComment = followedComment || s.followedComment
 			if s.toPin == nil || repeats == maxRepeats {
 				s.remarkOnPackings()
 				return attempt{Interpreter: s, err: err}
@@ -125,7 +129,7 @@ func Solve(start StandIns, budget *layoutcore.Budget, run func(*Interpreter) err
 		return first.Interpreter, first.err
 	}
 	best, spent := search(first, func(choices StandIns) attempt { return try(choices, true) })
-	if best.failed() && best.followedComment { // A comment may be stale, or its names may not mean one size.
+	if best.failed() && followedComment { // A comment may be stale, or its names may not mean one size.
 		start.ignoresComments = true
 		return Solve(start, budget, run)
 	}

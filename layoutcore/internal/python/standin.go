@@ -210,37 +210,6 @@ func (s *Interpreter) windowedSizes(u *unknown, items []value) []*size {
 	return sizes
 }
 
-// indexedSizes returns the shape that the subscripts on an unknown tensor point to, or nil.
-func (s *Interpreter) indexedSizes(u *unknown, subscript value) (sizes []*size) {
-	const usualRank, room = 3, 2
-	q, ok := subscript.(*sequence)
-	if _, ranked := s.StandIns.ranks[u.path]; !ok || ranked || u.like != nil || s.given != nil || len(q.items) > layoutcore.MaxRank {
-		return nil
-	}
-	for _, item := range q.items {
-		extent := s.small(ExtentSymbol(u.path, len(sizes)))
-		switch item := plainKnown(item).(type) {
-		case none:
-			continue
-		case ops.Ellipsis:
-			return nil
-		case int64:
-			extent = max(extent, min(item, largestStandIn)+1)
-		case ops.Slice:
-			if item.Stop != nil && *item.Stop > 0 {
-				extent = min(*item.Stop, largestStandIn) + room
-			} else if u.nameHas([]string{"mask", "bias"}) { // It is there to be broadcast.
-				extent = 1
-			}
-		}
-		sizes = append(sizes, s.standInExtent(u, len(sizes), extent))
-	}
-	if len(sizes) < usualRank && !slices.Contains(q.items, value(none{})) || len(sizes) == 0 {
-		return nil
-	}
-	return sizes
-}
-
 // vectorSizes gives an unknown tensor one axis, or is nil if its shape is settled otherwise.
 func (s *Interpreter) vectorSizes(u *unknown) []*size {
 	if !s.hasOpenShape(u) {

@@ -18,6 +18,9 @@ func (r *reader) script(p paste.Paste) *script.Script { return script.New(r.code
 // explainRun says what a bug report's code is about, where its last value would not.
 func (r *reader) explainRun(p paste.Paste) {
 	s := r.script(p)
+	if note := s.EagerNote(); note != "" {
+		r.Notes = append(r.Notes, note)
+	}
 	if r.showSuspect(s, p.Refusal) {
 		return
 	}

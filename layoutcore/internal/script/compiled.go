@@ -27,16 +27,21 @@ func isEager(step python.Step) bool {
 	return isOwn && !step.InFunction && !step.HandsOver
 }
 
-// compilation warns that the strides and the values of compiled code are not foreseen, or is "".
+// compilation warns a script that asks about strides that those of compiled code are not foreseen, or is "".
 func (s *Script) compilation() string {
-	switch {
-	case s.usesTorchCompile() && s.mentions("stride", "strides", "strided", "is_contiguous"):
-		return "`torch.compile` is followed as if eager. The compiler may choose other strides for the tensors that it makes: run `" +
-			tensor.Torch.Print() + "` on the eager one and the compiled one, and paste both lines alone to compare them."
-	case s.checksCompiled():
-		return "`torch.compile` is followed as if eager, so a difference between the two is not reproduced here."
+	if !s.usesTorchCompile() || !s.mentions("stride", "strides", "strided", "is_contiguous") {
+		return ""
 	}
-	return ""
+	return "`torch.compile` is followed as if eager. The compiler may choose other strides for the tensors that it makes: run `" +
+		tensor.Torch.Print() + "` on the eager one and the compiled one, and paste both lines alone to compare them."
+}
+
+// EagerNote warns that the values of compiled code are not foreseen either, or is "".
+func (s *Script) EagerNote() string {
+	if !s.checksCompiled() {
+		return ""
+	}
+	return "Compiled code is followed as if eager, so the values here are eager's, and a difference between the two is not reproduced."
 }
 
 // writtenBack names the first write of a copy into the buffer that it was made from, or is "".
