@@ -266,16 +266,19 @@ func TestAPrintTakesItsDTypeFromTheCodeAboveIt(t *testing.T) {
 
 func TestAStandInIsLargeEnoughForASliceToLeaveGaps(t *testing.T) {
 	checkSummaries(t, map[string]string{
-		"img[::2]":                    "it has gaps",
-		"x[:, :3]":                    "it has gaps",
-		"x[..., :64]":                 "it has gaps",
-		"x[:, -5:]":                   "it has gaps",
-		"img[:100, :200]":             "it has gaps",
-		"img[top:bottom, left:right]": "it has gaps",
-		"img[y:y + h, x:x + w]":       "it has gaps",
-		"x[:5]":                       "C-contiguous (row-major",
-		"img[::-2]":                   "it has gaps",
-		"img[:, ::5]":                 "it has gaps",
-		"np.float32(img)[::4]":        "it has gaps",
+		"img[::2]":                           "it has gaps",
+		"x[:, :3]":                           "it has gaps",
+		"x[..., :64]":                        "it has gaps",
+		"x[:, -5:]":                          "it has gaps",
+		"img[:100, :200]":                    "it has gaps",
+		"img[top:bottom, left:right]":        "it has gaps",
+		"img[y:y + h, x:x + w]":              "it has gaps",
+		"x[:5]":                              "C-contiguous (row-major",
+		"pts = np.asarray(data)\npts[:, :3]": "it has gaps",
+		"x = x + 1\nx[..., None, :64]":       "it has gaps",
+		"q, k = x.split(64, dim=1)\nq":       "it has gaps",
+		"img[::-2]":                          "it has gaps",
+		"img[:, ::5]":                        "it has gaps",
+		"np.float32(img)[::4]":               "it has gaps",
 	})
 }

@@ -234,7 +234,10 @@ func (s *Interpreter) index(at span, v value, n *syntax.Index, subscript value) 
 		if name, ok := subscript.(string); ok {
 			return s.made(v.Field(name))
 		}
-		return s.made(v.Index(s.subscripts(v, subscript)))
+		subscripts := s.subscripts(v, subscript)
+		view := v.Index(subscripts)
+		s.checkCuts(v, subscripts)
+		return s.made(view)
 	case *unknown:
 		return s.unknownItem(at, v, n, subscript)
 	case *dict:

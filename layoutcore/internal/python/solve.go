@@ -71,8 +71,6 @@ func (s *Interpreter) checkRoom(input *object, view ops.Array) {
 	case view.Layout.Empty() && !input.Layout.Empty() && s.site.function == "":
 		// Each axis that has room counts as progress, which is why that goes in steps of the largest rank.
 		s.noteMisfit(misfit{at: int64(slices.Index(view.Shape(), 0)), sizes: [2]int64{1, growth}, divides: true})
-	case s.site.function == "" && view.Rank() == input.Rank():
-		s.checkSteps(input, view)
 	}
 }
 

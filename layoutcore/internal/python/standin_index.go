@@ -84,16 +84,48 @@ func (s *Interpreter) checkBounds(start, stop value) {
 	}
 }
 
-// checkSteps notes a slice whose step leaves one element of a stand-in's axis, and so hides the gaps that it makes.
-func (s *Interpreter) checkSteps(input *object, view ops.Array) {
-	before, after := input.Layout.Strides(), view.Layout.Strides()
-	for axis, extent := range view.Shape() {
-		if extent != 1 || before[axis] == 0 || !input.size(axis).isGuessed() {
-			continue
+// checkCuts notes the first slice that takes all or just one element of a guessed extent only because that is so small.
+// In a function, such a slice is mostly meant to fit an input of any size.
+func (s *Interpreter) checkCuts(o *object, subscripts []ops.Subscript) {
+	if !s.NeedsTensor || s.function != nil {
+		return
+	}
+	var items []value
+	for _, item := range subscripts {
+		if _, addsAxis := item.(ops.NewAxis); !addsAxis {
+			items = append(items, item)
 		}
-		ratio := after[axis] / before[axis]
-		if step := max(ratio, -ratio); step > 1 && step <= largestStandIn && input.Layout.Extent(axis) <= step {
-			s.noteMisfit(misfit{at: int64(axis), sizes: [2]int64{input.Layout.Extent(axis), 2 * step}})
+	}
+	items = withWholeAxes(items, slices.Index(items, value(ops.Ellipsis{})), o.Rank())
+	for axis, item := range items[:min(len(items), o.Rank())] {
+		if slice, ok := item.(ops.Slice); ok {
+			s.checkCut(o, axis, slice)
 		}
+	}
+}
+
+func (s *Interpreter) checkCut(o *object, axis int, slice ops.Slice) {
+	extent := o.size(axis)
+	_, step, count := slice.Resolve(extent.value)
+	isNamed := slices.ContainsFunc(extent.factors, func(f *factor) bool { return f.name != "" })
+	var wanted int64
+	switch step = max(step, -step); {
+	case !extent.isGuessed() || isNamed:
+	case step > 1 && step <= largestStandIn && extent.value <= step:
+		wanted = 2 * step
+	case count == extent.value && step == 1:
+		wanted = roomFor(slice)
+	}
+	if wanted > extent.value {
+		s.noteMisfit(misfit{at: int64(axis), sizes: [2]int64{extent.value, wanted}})
+	}
+}
+
+// checkPieces notes a split whose length is written as a number, and leaves a guessed extent whole.
+func (c *call) checkPieces(length int64) {
+	extent := c.a.size(c.a.Axis(c.intOr("axis", 0)))
+	isWritten := slices.ContainsFunc(c.site.positional, func(a argument) bool { return a.value == length })
+	if c.Interpreter.function == nil && isWritten && extent.isGuessed() && extent.value <= length && length <= largestStandIn {
+		c.noteMisfit(misfit{sizes: [2]int64{extent.value, 2 * length}})
 	}
 }

@@ -146,7 +146,9 @@ func torchFlip(c *call) any { return c.a.Flip(c.ints("dims")) }
 
 func torchSplit(c *call) any {
 	if length, ok := asInt(c.arg("at").value); ok {
-		return c.a.SplitEvery(c.intOr("axis", 0), length)
+		pieces := c.a.SplitEvery(c.intOr("axis", 0), length)
+		c.checkPieces(length)
+		return pieces
 	}
 	return c.a.SplitSizes(c.intOr("axis", 0), c.ints("at"))
 }
