@@ -85,7 +85,7 @@ func (s *Interpreter) unpack(statement span, target *syntax.Display, v value) {
 		} else {
 			s.refusedSizes = [2]int64{int64(len(items)), int64(len(targets))}
 		}
-		target.Fail("There are "+prose.Count(int64(len(items)), "value")+" to unpack into "+prose.Count(int64(len(targets)), "name")+".",
+		target.Fail("This has "+prose.Count(int64(len(items)), "value")+" to unpack into "+prose.Count(int64(len(targets)), "name")+".",
 			"Give one name for each value.")
 	}
 	for i, item := range items {

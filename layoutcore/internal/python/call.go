@@ -94,8 +94,11 @@ func (s *Interpreter) invoke(at span, f function, positional []argument, keyword
 	sizes := c.askedSizes()
 	c.stripArguments()
 	if a := c.arg("a"); a.value != nil {
-		if u, isUnknown := a.value.(*unknown); isUnknown && f.form&onVector != 0 && !c.has("axis") {
+		switch u, isUnknown := a.value.(*unknown); {
+		case isUnknown && f.form&onVector != 0 && !c.has("axis"):
 			u.tensorShaped(c.library, s.vectorSizes(u))
+		case isUnknown && f.name == "broadcast_to" && len(sizes) > 0 && s.hasOpenShape(u): // It must lack an axis, or nothing would be broadcast.
+			u.tensorShaped(c.library, sizes[1:])
 		}
 		c.a = c.tensor(a)
 		if f.form&query != 0 {

@@ -84,6 +84,8 @@ func libraryOf(lexemes []syntax.Lexeme, rank int) tensor.Library {
 		return tensor.Torch
 	case name == "view" && called && (numbered || first.Text == "(" || first.IsName && !namesDType(lexemes[4:])):
 		return tensor.Torch
+	case name == "repeat" && called && lexemes[5].Text == "," && lexemes[7].Text == ",": // NumPy's takes a count and an axis.
+		return tensor.Torch
 	case name == "transpose" && numbered && rank != 2 && (owner == "x" || owner == ""):
 		// NumPy's transpose would list every axis.
 		unsigned := slices.DeleteFunc(slices.Clone(lexemes[4:lookAhead]), func(l syntax.Lexeme) bool { return l.Text == "-" })

@@ -280,6 +280,8 @@ func (s *Interpreter) standInTensor(u *unknown, library tensor.Library, sizes []
 		sizes, o.DType, o.Format = u.ordered.sizes, cmp.Or(u.ordered.dtype, o.DType), u.ordered.format
 	case ranked:
 		sizes = s.freeSizes(u, int(rank))
+	case u.isFramesArray():
+		sizes, o.Format = s.freeSizes(u, 2), ops.F
 	case sizes == nil && u.like != nil:
 		sizes = s.sizesLike(u)
 	case sizes == nil:
@@ -290,6 +292,9 @@ func (s *Interpreter) standInTensor(u *unknown, library tensor.Library, sizes []
 		shape[axis] = extent.value
 	}
 	made := &object{Array: ops.Empty(shape, o).Because("A stand-in for `%s`, taken to be contiguous.", u.path), name: u.path, axes: axesOf(sizes)}
+	if u.isFramesArray() && o.Format == ops.F {
+		made.Array = made.Because("A stand-in for `%s`, taken to be column-major, as a frame's values mostly are.", u.path)
+	}
 	if commented != nil {
 		made.Array = made.Because("A stand-in for `%s`, shaped after its comment and taken to be contiguous.", u.path)
 	}

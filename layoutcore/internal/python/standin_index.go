@@ -2,6 +2,7 @@ package python
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/stridescope/stridescope/layoutcore"
 	"github.com/stridescope/stridescope/layoutcore/internal/ops"
@@ -71,9 +72,12 @@ func roomFor(item value) int64 {
 	return 0
 }
 
-// checkBounds notes a slice between two stand-ins, as in top:bottom, that is too short to show its gaps.
+// checkBounds notes a slice with guessed bounds, as in top:bottom, that is too short to show its gaps.
 func (s *Interpreter) checkBounds(start, stop value) {
 	const shortest = 2
+	if quotient, ok := stop.(*size); ok && start == (none{}) && quotient.isGuessed() && quotient.value == 1 && s.function == nil { // as in :h // 2
+		s.noteMisfit(misfit{sizes: [2]int64{1, shortest}})
+	}
 	low, isLowUnknown := start.(*unknown)
 	high, isHighUnknown := stop.(*unknown)
 	if !isLowUnknown || !isHighUnknown || low == high || s.function != nil {
@@ -124,7 +128,7 @@ func (s *Interpreter) checkCut(o *object, axis int, slice ops.Slice) {
 // checkPieces notes a split whose length is written as a number, and leaves a guessed extent whole.
 func (c *call) checkPieces(length int64) {
 	extent := c.a.size(c.a.Axis(c.intOr("axis", 0)))
-	isWritten := slices.ContainsFunc(c.site.positional, func(a argument) bool { return a.value == length })
+	isWritten := c.source.excerpt(c.arg("at").span) == strconv.FormatInt(length, 10)
 	if c.Interpreter.function == nil && isWritten && extent.isGuessed() && extent.value <= length && length <= largestStandIn {
 		c.noteMisfit(misfit{sizes: [2]int64{extent.value, 2 * length}})
 	}

@@ -150,6 +150,11 @@ func (u *unknown) mayBeTensor() bool {
 	return u.foreign == "" && !slices.Contains(holders, u.lastName()) && !u.isSetting()
 }
 
+// isFramesArray reports whether it is all the values of what is named as pandas's frames are.
+func (u *unknown) isFramesArray() bool {
+	return slices.Contains([]string{"df.values", "df.to_numpy()"}, u.path)
+}
+
 func (u *unknown) isSetting() bool {
 	return u.owner != nil && u.owner.nameHas([]string{"config", "cfg"})
 }
