@@ -59,6 +59,8 @@ func TestALinkKeepsWhatTheSummaryRestsOn(t *testing.T) {
 	for _, text := range []string{
 		script,
 		strings.ReplaceAll(script, "\n", "\r"),
+		">>> v = zeros(7)\n>>> v.strides= (-8,)\n>>> v = arange(7)\n>>> v += 2",
+		"In [1]: array([[1,2],[3,4],[5,6]]).reshape((2,3),order='F')\nOut[1]:\narray([[1, 5, 4],\n       [3, 2, 6]])\n\nIn [2]: array([1,2,3,4,5,6]).reshape((2,3),order='F')\nOut[2]:\narray([[1, 3, 5],\n       [2, 4, 6]])",
 		"RuntimeError: tensor strides must be divisible by 32 bytes, see /srv/app/notes\ntorch.Size([5, 12]) (12, 1) torch.float32",
 	} {
 		report := Explain(Request{Text: text})

@@ -113,7 +113,8 @@ func (r *reader) assumeDType(d draft, l paste.Layout) {
 	name, why := d.dtype.String(), "none was given"
 	others := slices.DeleteFunc(slices.Clone(offeredDTypes), func(other string) bool { return other == name })
 	switch packing := packingDType(d); {
-	case name == r.dtypeInCode:
+	case name == r.dtypeInCode && name != defaultDType:
+		r.tookDTypeFromCode = true
 		why = "the print gives none, and the code makes a tensor of that shape with this one"
 	case l.ItemSize > 0:
 		why, others = "only its size, "+prose.Count(l.ItemSize, "byte")+", was given", nil

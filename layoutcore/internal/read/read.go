@@ -56,7 +56,8 @@ type reader struct {
 	// clueInCode is what a script suggests, when its run was set aside for the text's error or print.
 	clueInCode string
 	// dtypeInCode is that of the script's tensor of the printed shape, likewise, or "".
-	dtypeInCode string
+	dtypeInCode       string
+	tookDTypeFromCode bool
 	// amended is set if the request's fields changed the last value of the text's code.
 	amended bool
 	// costly is set if the last run of the code took so long that it is not worth another.

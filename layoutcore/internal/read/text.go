@@ -84,7 +84,9 @@ func (r *reader) tryCode(p paste.Paste) (done bool, err error) {
 		return printed < 0 && p.Refusal == nil && !onlyTail && !isLog, err
 	}
 	if printed >= 0 && !p.Code.Entire && !trial.arrivesAt(p.Layouts[printed]) {
-		r.dtypeInCode = trial.script(p).DTypeOf(p.Layouts[printed])
+		if len(p.Layouts) == 1 {
+			r.dtypeInCode = trial.script(p).DTypeOf(p.Layouts[0])
+		}
 		return false, nil
 	}
 	// A stand-in says less than a print does, and need not have the fault that an error is about.
@@ -163,6 +165,9 @@ func (r *reader) readPrint(p paste.Paste) error {
 	}
 	r.Source = source
 	r.settleText(p, paste.Reading{Tail: ranTail})
+	if r.tookDTypeFromCode && source.Shareable != r.request.Text { // The link leaves that code out.
+		source.Shareable = "dtype=" + r.dtypeInCode + "\n" + source.Shareable
+	}
 	return nil
 }
 

@@ -40,3 +40,33 @@ func TestACommentGivesNumbersAndNames(t *testing.T) {
 		"# q: [B, heads, T, D]\nout = q.reshape(B, T, heads * D)":                                       "scrambles the data",
 	})
 }
+
+func TestAStandInIsLargeEnoughForASliceToLeaveGaps(t *testing.T) {
+	checkSummaries(t, map[string]string{
+		"img[::2]":                           "it has gaps",
+		"x[:, :3]":                           "it has gaps",
+		"x[..., :64]":                        "it has gaps",
+		"x[:, -5:]":                          "it has gaps",
+		"img[:100, :200]":                    "it has gaps",
+		"img[top:bottom, left:right]":        "it has gaps",
+		"img[y:y + h, x:x + w]":              "it has gaps",
+		"x[:5]":                              "C-contiguous (row-major",
+		"pts = np.asarray(data)\npts[:, :3]": "it has gaps",
+		"x = x + 1\nx[..., None, :64]":       "it has gaps",
+		"q, k = x.split(64, dim=1)\nq":       "it has gaps",
+		"img[:h // 2, :w // 2]":              "it has gaps",
+		"img[::-2]":                          "it has gaps",
+		"img[:, ::5]":                        "it has gaps",
+		"np.float32(img)[::4]":               "it has gaps",
+	})
+}
+
+func TestAStandInIsWhatItsUseImplies(t *testing.T) {
+	checkSummaries(t, map[string]string{
+		"np.broadcast_to(v, (10, 3))": "stride 0 on axis 0 repeats 3 elements 10 times",
+		"np.broadcast_to(v, x.shape)": "stride 0 on axis 0",
+		"df.values.T":                 "C-contiguous (row-major",
+		"df.to_numpy()[0]":            "it has gaps",
+		"x.repeat(2, 1, 1).mT":        "it is packed with its axes in the order (0, 2, 1)",
+	})
+}
