@@ -58,6 +58,8 @@ type reader struct {
 	// dtypeInCode is that of the script's tensor of the printed shape, likewise, or "".
 	dtypeInCode       string
 	tookDTypeFromCode bool
+	// salvaged is set if the code ran only without some statements that cannot be followed.
+	salvaged bool
 	// amended is set if the request's fields changed the last value of the text's code.
 	amended bool
 	// costly is set if the last run of the code took so long that it is not worth another.

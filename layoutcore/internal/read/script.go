@@ -71,6 +71,7 @@ func (r *reader) salvage(part reader, err error, dropped []paste.Unread) (salvag
 		dropped = append(dropped, unreadPart(part.code, start, end))
 		part, err = r.runPart(rest, dropped)
 	}
+	part.salvaged = true
 	if first != nil {
 		part.Notes = append(part.Notes, "Some of the code could not be followed. "+first.Message)
 	}
@@ -89,6 +90,7 @@ func (r *reader) runOpening(p paste.Paste, fault error) (opening reader, found b
 	start := blankLine + strings.Index(code[blankLine:], rest)
 	dropped := unreadPart(code, start, start+len(rest))
 	opening, err := r.runPart(code[:start], []paste.Unread{dropped})
+	opening.salvaged = true
 	return opening, err == nil && opening.script(p).Suspect() != ""
 }
 

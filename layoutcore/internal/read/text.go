@@ -62,6 +62,10 @@ func (r *reader) settleText(p paste.Paste, reading paste.Reading) {
 	reading.IsOperation = python.IsOperation
 	r.leaveUnread(r.request.Text, p.Unread(reading))
 	r.Source.Shareable = p.Shareable(reading)
+	// A summary's link is not followed, but in an excerpt it would be. Which statements can be left out depends on the lines around them.
+	if _, _, hasLink := findLink(r.Source.Shareable); hasLink || r.salvaged {
+		r.Source.Shareable = r.request.Text
+	}
 }
 
 func (r *reader) leaveUnread(text string, parts []paste.Unread) {
