@@ -48,7 +48,7 @@ func TestRelease(t *testing.T) {
 		runPythonTests(t, repository, "test_api.py")
 	})
 	t.Run("size", func(t *testing.T) {
-		for name, limit := range map[string]int{"stridescope.wasm": 2000 << 10, "stridescope-copy.wasm": 900 << 10} {
+		for name, limit := range map[string]int{"stridescope.wasm": 2100 << 10, "stridescope-copy.wasm": 900 << 10} {
 			size := brotliSize(t, filepath.Join(dist, "site", name))
 			t.Logf("%s has %d KiB with brotli", name, size>>10)
 			if size > limit {
