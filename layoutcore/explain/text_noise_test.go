@@ -187,8 +187,11 @@ func FuzzText(f *testing.F) {
 	for _, s := range readSamples(f) {
 		f.Add(s.request.Text)
 	}
-	f.Add(" st[[[[[s cx, ded=trivi6)  )shape=( 64---- se)")                                                                                                                     // Its print, cut out, would parse as code.
-	f.Add("```stridescope\nshape=(4, 3) dtype=int64 offset=9, 1).\n\n Fix: `x.copy()`\n\n[Open](<https://example.org/#shape=4,>)")                                              // Its excerpt would be read as the link.
-	f.Add("x = torch.zeros(3, 4).t()\nx.view(12)\nTrac.view(1eback (most recent call last):\xe8  File \"t.py6, line 2, in <module>\n    x.view(12)\x00RuitnmeError: view size") // Its excerpt would not be salvaged.
+	// Its print, cut out, would parse as code.
+	f.Add(" st[[[[[s cx, ded=trivi6)  )shape=( 64---- se)")
+	// Its excerpt would be read as the link.
+	f.Add("```stridescope\nshape=(4, 3) dtype=int64 offset=9, 1).\n\n Fix: `x.copy()`\n\n[Open](<https://example.org/#shape=4,>)")
+	// Its excerpt would not be salvaged.
+	f.Add("x = torch.zeros(3, 4).t()\nx.view(12)\nTrac.view(1eback (most recent call last):\xe8  File \"t.py6, line 2, in <module>\n    x.view(12)\x00RuitnmeError: view size")
 	f.Fuzz(checkText)
 }

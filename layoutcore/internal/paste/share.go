@@ -47,20 +47,18 @@ func (p Paste) shareableCode(reading Reading) string {
 	if len(again.Layouts) > 0 && again.Layouts[0].Generated { // Without the print above it, a compiler's line would be read as one.
 		return p.s.text
 	}
-	shared := code
+	var added string
 	if p.Refusal != nil && (err != nil || again.Refusal == nil) {
-		shared += "\n" + p.s.restate(p.Refusal)
+		added = "\n" + p.s.restate(p.Refusal)
 	}
-	if shared += p.comparedOutput(); !p.runsAlike(shared, code) {
+	if added += p.comparedOutput(); added != "" {
+		again, err = Read(code + added)
+	}
+	// Without its prompts and its neighbours, a line may read as a print.
+	if err != nil || !strings.HasPrefix(Compact(again.Code.All), code) || len(again.Layouts) > len(p.Layouts) {
 		return p.s.text
 	}
-	return shared
-}
-
-// runsAlike reports whether a shorter text still has this code. Without its prompts and its neighbours, a line may read as a print.
-func (p Paste) runsAlike(shared, code string) bool {
-	again, err := Read(shared)
-	return err == nil && strings.HasPrefix(Compact(again.Code.All), code) && len(again.Layouts) <= len(p.Layouts)
+	return code + added
 }
 
 // Compact drops blank lines, and the space around the others unless that makes a block.

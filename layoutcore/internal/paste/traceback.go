@@ -13,7 +13,7 @@ func (d *document) markTracebacks() {
 	inIPython := false
 	for i := range d.lines[:len(d.lines)-1] {
 		c := d.cursor(d.lines[i].first)
-		if c.accept("file", `"`) || d.isUnquotedFrame(i) {
+		if d.isFrameLine(d.lines[i]) || d.isUnquotedFrame(i) {
 			d.lines[i].quoted = true
 			d.lines[i+1].quoted = !d.isErrorLine(i+1) && d.showsSource(i+1)
 		}

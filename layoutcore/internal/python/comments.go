@@ -23,21 +23,25 @@ type commented struct {
 	name  string
 }
 
-// commentedShape gives the extents that are stated for a name in the function around a byte, or nil.
-func (source *Source) commentedShape(name string, offset int) []string {
-	heads, _ := slices.BinarySearch(source.comments().heads, offset+1)
-	return source.comments().shapes[commented{heads, name}]
+// shapeOf gives the extents that are stated for a name in the function around a byte, or nil.
+func (c *comments) shapeOf(name string, offset int) []string {
+	heads, _ := slices.BinarySearch(c.heads, offset+1)
+	return c.shapes[commented{heads, name}]
 }
 
-func (source *Source) exportsToPythran(function string) bool {
-	return !source.hidden && slices.Contains(source.comments().exported, function)
+func (s *Interpreter) exportsToPythran(function string) bool {
+	return !s.source.hidden && slices.Contains(s.commentsOf(s.source).exported, function)
 }
 
-func (source *Source) comments() *comments {
-	if source.remarks == nil {
-		source.remarks = readComments(source.Text)
+// commentsOf reads a source's comments once, however often Solve runs it.
+func (s *Interpreter) commentsOf(source *Source) *comments {
+	if s.comments == nil {
+		s.comments = map[string]*comments{}
 	}
-	return source.remarks
+	if s.comments[source.Text] == nil {
+		s.comments[source.Text] = readComments(source.Text)
+	}
+	return s.comments[source.Text]
 }
 
 // readComments keeps the first shape that is stated for each name. Once the code assigns to a name, a comment is on that new value.
@@ -123,12 +127,13 @@ func listedExtents(tokens []token.Token) (extents []string) {
 				return nil
 			}
 			extents, start = append(extents, written), at+1
-			if t.Text != "," && len(extents) > 1 {
-				return extents
+			if t.Text == "," {
+				continue
 			}
-			if t.Text != "," {
+			if len(extents) < 2 {
 				return nil
 			}
+			return extents
 		}
 	}
 	return nil

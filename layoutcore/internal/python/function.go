@@ -74,7 +74,7 @@ func (s *Interpreter) newClosure(n *syntax.Function) *closure {
 func (s *Interpreter) define(n *syntax.Function) {
 	f := s.newClosure(n)
 	var defined value = f
-	if s.source.exportsToPythran(n.Name) {
+	if s.exportsToPythran(n.Name) {
 		defined = s.compiled(f, "kernel")
 	}
 	for _, decorator := range slices.Backward(n.Decorators) {

@@ -50,6 +50,7 @@ type Interpreter struct {
 	starred  []module
 	returned value
 	programs map[string]syntax.Block
+	comments map[string]*comments
 
 	// given is the tensor that the code was given, until the code first mentions it.
 	given  *object

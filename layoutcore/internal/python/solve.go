@@ -108,10 +108,10 @@ func (a attempt) progress() int64 {
 // Solve calls run with fresh interpreters until the stand-ins suit the code, and returns the best.
 func Solve(start StandIns, budget *layoutcore.Budget, run func(*Interpreter) error) (*Interpreter, error) {
 	programs, defaults := map[string]syntax.Block{}, map[string]int64{}
-	followedComment := false
+	commentsByText, followedComment := map[string]*comments{}, false
 	try := func(choices StandIns, untraced bool) attempt {
 		for repeats := 0; ; repeats++ {
-			s := &Interpreter{StandIns: choices, Budget: budget, programs: programs, untraced: untraced, fit: fit{defaults: defaults}}
+			s := &Interpreter{StandIns: choices, Budget: budget, programs: programs, comments: commentsByText, untraced: untraced, fit: fit{defaults: defaults}}
 			err := run(s)
 			followedComment = followedComment || s.followedComment
 			if s.toPin == nil || repeats == maxRepeats {

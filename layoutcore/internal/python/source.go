@@ -18,8 +18,6 @@ type Source struct {
 	hidden bool
 	// breaks holds where each line ends, once that has been asked.
 	breaks []int
-	// remarks holds its comments, likewise.
-	remarks *comments
 }
 
 // line returns the number of the line that a byte is on, from 1.

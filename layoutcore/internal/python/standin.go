@@ -31,6 +31,9 @@ type StandIns struct {
 	changed string
 }
 
+// usualRank is that of a stand-in whose use shows none.
+const usualRank = 3
+
 type standInKind int
 
 const (
@@ -187,7 +190,7 @@ func (s *Interpreter) suggestedSizes(u *unknown, method string, positional []arg
 
 // windowedSizes leaves room for two of unfold's windows, which is what shows whether they overlap.
 func (s *Interpreter) windowedSizes(u *unknown, items []value) []*size {
-	const usualRank, longest = 3, 1 << 12
+	const longest = 1 << 12
 	var given [3]int64
 	for i, item := range items {
 		var known bool
@@ -253,7 +256,6 @@ func (s *Interpreter) sizesLike(u *unknown) []*size {
 
 // standInTensor makes a contiguous tensor for an unknown, as a step of its own.
 func (s *Interpreter) standInTensor(u *unknown, library tensor.Library, sizes []*size) *object {
-	const usualRank = 3
 	o := ops.Options{Library: cmp.Or(library, s.StandIns.Library, tensor.NumPy), DType: ops.DTypeNamed("float32"), Device: ops.CPU}
 	if u.like != nil {
 		o = u.like.Options()
@@ -272,16 +274,18 @@ func (s *Interpreter) standInTensor(u *unknown, library tensor.Library, sizes []
 		o.DType = ops.DTypeNamed("float32")
 	}
 	o.Format = ops.C
+	assumed := "taken to be contiguous"
 	commented := s.commentedSizes(u)
 	switch rank, ranked := s.StandIns.ranks[u.path]; {
 	case commented != nil:
-		sizes = commented
+		sizes, assumed = commented, "shaped after its comment and "+assumed
 	case u.ordered != nil && !ranked:
 		sizes, o.DType, o.Format = u.ordered.sizes, cmp.Or(u.ordered.dtype, o.DType), u.ordered.format
 	case ranked:
 		sizes = s.freeSizes(u, int(rank))
 	case u.isFramesArray():
 		sizes, o.Format = s.freeSizes(u, 2), ops.F
+		assumed = "taken to be column-major, as a frame's values mostly are"
 	case sizes == nil && u.like != nil:
 		sizes = s.sizesLike(u)
 	case sizes == nil:
@@ -291,13 +295,7 @@ func (s *Interpreter) standInTensor(u *unknown, library tensor.Library, sizes []
 	for axis, extent := range sizes {
 		shape[axis] = extent.value
 	}
-	made := &object{Array: ops.Empty(shape, o).Because("A stand-in for `%s`, taken to be contiguous.", u.path), name: u.path, axes: axesOf(sizes)}
-	if u.isFramesArray() && o.Format == ops.F {
-		made.Array = made.Because("A stand-in for `%s`, taken to be column-major, as a frame's values mostly are.", u.path)
-	}
-	if commented != nil {
-		made.Array = made.Because("A stand-in for `%s`, shaped after its comment and taken to be contiguous.", u.path)
-	}
+	made := &object{Array: ops.Empty(shape, o).Because("A stand-in for `%s`, %s.", u.path, assumed), name: u.path, axes: axesOf(sizes)}
 	s.meet(standIn{key: u.path, kind: aTensor, value: int64(len(shape)), shape: shape, of: u})
 	outer, outerSite := s.frame, s.site
 	s.source, s.silent, s.site = u.source, false, site{span: u.at}

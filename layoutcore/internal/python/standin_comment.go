@@ -9,7 +9,7 @@ func (s *Interpreter) commentedSizes(u *unknown) (sizes []*size) {
 	if u.like != nil || u.source.hidden || s.StandIns.ignoresComments {
 		return nil
 	}
-	extents := u.source.commentedShape(u.path, u.at.Start)
+	extents := s.commentsOf(u.source).shapeOf(u.path, u.at.Start)
 	if rank, ranked := s.StandIns.ranks[u.path]; ranked && int(rank) != len(extents) {
 		return nil
 	}

@@ -12,7 +12,6 @@ import (
 
 // indexedSizes returns the shape that the subscripts on an unknown tensor point to, or nil.
 func (s *Interpreter) indexedSizes(u *unknown, subscript value) (sizes []*size) {
-	const usualRank = 3
 	items := []value{subscript}
 	if q, ok := subscript.(*sequence); ok {
 		items = q.items

@@ -16,7 +16,7 @@ import (
 func (s *Script) surprisingWrites() string {
 	var shared, lost string
 	var namesView bool
-	steps := s.run.Steps
+	steps, checksCompiled := s.run.Steps, s.checksCompiled()
 	for i, step := range steps {
 		if step.Result == nil || !s.owns(step.Result) && (s.isModel || reachesOtherView(step)) { // A second name is one whatever it stands for.
 			continue
@@ -26,7 +26,7 @@ func (s *Script) surprisingWrites() string {
 		if step.Kind != python.Write || storesBack {
 			continue
 		}
-		isMeant := s.checksCompiled() && !reachesOtherView(step) // Eager code, which the script takes to be right, writes to its argument too.
+		isMeant := checksCompiled && !reachesOtherView(step) // Eager code, which the script takes to be right, writes to its argument too.
 		if len(step.Changed) > 1 && !isMeant && (shared == "" || !namesView && reachesOtherView(step)) && !s.isTyped {
 			shared, namesView = describeSharedWrite(step), reachesOtherView(step)
 			if namesView && s.makers[s.roots[step.Result.Allocation]].IsForeign {

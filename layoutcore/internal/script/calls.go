@@ -59,7 +59,7 @@ func (s *Script) knownCall() string {
 		if !step.HandsOver || !s.owns(step.Input) || s.paste.Refusal != nil {
 			continue
 		}
-		callee, _, _ := strings.Cut(step.Code, "(")
+		callee := calleeOf(step.Code)
 		if callee == "random.shuffle" && s.mentions("numpy import") { // That may be NumPy's, which is safe.
 			continue
 		}

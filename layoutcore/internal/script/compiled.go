@@ -1,7 +1,6 @@
 package script
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -116,8 +115,7 @@ func (s *Script) movedWrite() string {
 
 // writesInPlace goes by PyTorch's trailing underscore for a call that is not followed.
 func writesInPlace(step python.Step) bool {
-	callee, _, _ := strings.Cut(step.Code, "(")
-	return step.Kind == python.Write || step.HandsOver && strings.HasSuffix(callee, "_")
+	return step.Kind == python.Write || step.HandsOver && strings.HasSuffix(calleeOf(step.Code), "_")
 }
 
 // compiledOffset names, in compiled code that checks values, the first step on a view that starts past its buffer's start,
@@ -134,12 +132,14 @@ func (s *Script) compiledOffset() string {
 		return fmt.Sprintf("%s works on a view that starts %s into its buffer. If only compiled code gets it wrong, that may have dropped the offset, or kept an earlier call's; `%s` has none.",
 			step.Place(), prose.Count(view.Layout.Offset(), "byte"), plainCopy(view))
 	}
-	var used, made string
+	var made string
 	for _, step := range s.run.Steps {
-		used = cmp.Or(used, describe(step, step.Input))
-		if step.InFunction {
-			made = cmp.Or(made, describe(step, step.Result))
+		if used := describe(step, step.Input); used != "" {
+			return used
+		}
+		if made == "" && step.InFunction {
+			made = describe(step, step.Result)
 		}
 	}
-	return cmp.Or(used, made)
+	return made
 }

@@ -7,7 +7,6 @@ package script
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/stridescope/stridescope/internal/prose"
@@ -157,8 +156,7 @@ func (s *Script) Trap() string {
 
 // makesView reports whether a call that is not followed has the name of one that changes only strides.
 func makesView(skipped python.Skip) bool {
-	callee, _, _ := strings.Cut(skipped.Code, "(")
-	return hasAny(callee, ".transpose", ".permute", ".swapaxes", ".moveaxis", ".broadcast_to")
+	return hasAny(calleeOf(skipped.Code), ".transpose", ".permute", ".swapaxes", ".moveaxis", ".broadcast_to")
 }
 
 // DTypeOf gives the dtype of the last tensor that the code made with a print's shape, or "".

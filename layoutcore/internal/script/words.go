@@ -34,6 +34,12 @@ func isCheck(code string) bool {
 	return hasAny(code, comparers...) || hasAny(code, "assert", "plot", "pyplot")
 }
 
+// calleeOf returns a call's code up to its bracket.
+func calleeOf(code string) string {
+	callee, _, _ := strings.Cut(code, "(")
+	return callee
+}
+
 func (s *Script) looksAtLayout() bool {
 	return s.mentions("stride(", ".strides", "is_contiguous", ".flags")
 }
